@@ -316,11 +316,6 @@ for attempt in ("first run", "same cell again"):
 # sentlab predict reviews.sentlab new.csv --text review --out labelled.csv
 # ```
 
-# %%
-import shutil
-
-shutil.rmtree(folder)  # tidy the scratch space away
-
 # %% [markdown]
 # ## Summary
 #

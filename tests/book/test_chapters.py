@@ -1,5 +1,7 @@
 """The committed notebooks are fit to publish."""
 
+import re
+
 import pytest
 import yaml
 from nbformat.v4 import new_code_cell, new_notebook, new_output
@@ -32,6 +34,14 @@ def test_the_notebook_matches_its_source_and_holds_a_clean_run_on_real_data(chap
 @pytest.mark.parametrize("chapter", CHAPTERS, ids=lambda chapter: chapter.name)
 def test_the_code_on_show_is_still_the_packages(chapter):
     assert outdated_listings(chapter.stored()) == [], f"run `make notebooks ONLY={chapter.name}`"
+
+
+@pytest.mark.parametrize("chapter", CHAPTERS, ids=lambda chapter: chapter.name)
+def test_no_chapter_deletes_files(chapter):
+    # A reader may point any variable at their own folder.
+    deletion = r"\b(rmtree|unlink|rmdir|removedirs|os\.remove)\b|[!%]rm\b"
+    cells = [cell for cell in chapter.build(solutions=True).cells if cell.cell_type == "code"]
+    assert [cell.source for cell in cells if re.search(deletion, cell.source)] == []
 
 
 def test_an_outdated_listing_is_noticed(displayed):
