@@ -115,7 +115,7 @@ def _read(arguments: Namespace) -> "tuple[Split, Split | None, Split | None]":
 
 def _matched(rows: "Split", train: "Split", name: str) -> "Split":
     """Give another file's labels the training file's spelling: one may have 2, the other "2"."""
-    from sentlab.training.inputs import spelling
+    from sentlab.data.inputs import spelling
 
     known = dict.fromkeys(train.labels)
     spellings = {spelling(label): label for label in known}

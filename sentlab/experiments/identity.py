@@ -10,13 +10,13 @@ import numpy as np
 from sklearn.base import BaseEstimator
 from sklearn.pipeline import Pipeline
 
-import sentlab
 from sentlab.experiments.protocols import splits
 from sentlab.experiments.recipes import RECIPES
 from sentlab.experiments.records import digest
 from sentlab.experiments.runs import Run
 from sentlab.training import Classifier
-from sentlab.training.settings import Settings
+from sentlab.training.settings import resolve
+from sentlab.vectors import load
 
 
 class Identifier:
@@ -53,9 +53,9 @@ def settings(run: Run) -> dict[str, Any]:
     """
     estimator = run.estimator()
     if isinstance(estimator, Classifier):
-        resolved = Settings.resolve(estimator.get_params())
+        resolved = resolve(estimator.get_params())
         options = _defaults(resolved.model) | resolved.options
-        found = vars(resolved) | {
+        found = resolved.described() | {
             "options": {name: value for name, value in options.items() if value},
             "vectors": estimator.vectors and Path(str(estimator.vectors)).name,
             "tokeniser": estimator.tokeniser,
@@ -95,6 +95,6 @@ def _data_digest(dataset: str, fold: int | None) -> str:
 
 
 def _vectors_digest(name: str) -> str:
-    vectors = sentlab.vectors.load(name)
+    vectors = load(name)
     numbers = hashlib.sha256(np.ascontiguousarray(vectors.matrix).data).hexdigest()
     return digest([list(vectors.words), numbers])

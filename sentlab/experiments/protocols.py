@@ -8,7 +8,7 @@ import numpy as np
 
 from sentlab import data
 from sentlab.data import Dataset, Split
-from sentlab.training.holdout import same_text
+from sentlab.evaluation.holdout import same_text
 
 FOLDS = 10
 WITH_TEST_SET = ("sst5", "sst2", "trec", "trec-leaked", "tweet", "toy")

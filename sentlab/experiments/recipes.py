@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from sentlab.data import DATASETS
+from sentlab.evaluation import baselines
 from sentlab.experiments.protocols import VARIANTS
-from sentlab.training import Classifier, TransformerClassifier, baselines
+from sentlab.training import Classifier, TransformerClassifier
 
 VECTORS = "spacy"  # stands in for the papers' word2vec, which is four times the download
 

@@ -14,7 +14,7 @@ import torch
 from sklearn.metrics import roc_auc_score
 from sklearn.utils.validation import has_fit_parameter
 
-import sentlab
+from sentlab import __version__
 from sentlab.data import Split
 from sentlab.devices import choose_device
 from sentlab.experiments.protocols import splits
@@ -73,7 +73,7 @@ def execute(run: Run, device: str = "auto") -> dict[str, Any]:
         "rows": {"train": len(train), "test": len(test)},
         "time": {"seconds": round(fitted - started, 2), "prediction_seconds": round(predicting, 4)},
         "device": torch.cuda.get_device_name(where) if where.type == "cuda" else where.type,
-        "versions": {"sentlab": sentlab.__version__, "python": platform.python_version()}
+        "versions": {"sentlab": __version__, "python": platform.python_version()}
         | {name: version(name) for name in ("torch", "numpy", "scikit-learn")},
     }
     if neural:

@@ -2,12 +2,14 @@
 
 from sentlab.models.bags import BOW, CBOW, DeepCBOW
 from sentlab.models.batches import Batch, SequenceBatch, TreeBatch
+from sentlab.models.child_sum import ChildSumTreeLSTM
 from sentlab.models.cnn import CNN
 from sentlab.models.embedding import WordEmbedding, unseen_words
 from sentlab.models.encoder import Encoder
 from sentlab.models.heads import ClassificationHead, Head, OrdinalHead, RegressionHead
 from sentlab.models.lstm import LSTM, BiLSTM
-from sentlab.models.tree_lstm import ChildSumTreeLSTM, TreeLSTM
+from sentlab.models.tree_encoder import TreeEncoder, UnorderedTreeEncoder
+from sentlab.models.tree_lstm import TreeLSTM
 
 __all__ = [
     "BOW",
@@ -25,7 +27,25 @@ __all__ = [
     "RegressionHead",
     "SequenceBatch",
     "TreeBatch",
+    "TreeEncoder",
     "TreeLSTM",
+    "UnorderedTreeEncoder",
     "WordEmbedding",
     "unseen_words",
 ]
+
+MODELS: dict[str, type[Encoder]] = {
+    "bow": BOW,
+    "cbow": CBOW,
+    "deep-cbow": DeepCBOW,
+    "cnn": CNN,
+    "lstm": LSTM,
+    "bilstm": BiLSTM,
+    "tree-lstm": TreeLSTM,
+    "child-sum": ChildSumTreeLSTM,
+}
+HEADS: dict[str, type[Head]] = {
+    "classification": ClassificationHead,
+    "regression": RegressionHead,
+    "ordinal": OrdinalHead,
+}

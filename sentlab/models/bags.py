@@ -3,8 +3,7 @@
 import torch
 from torch import Tensor, nn
 
-from sentlab.models.batches import SequenceBatch
-from sentlab.models.encoder import Encoder, with_padding
+from sentlab.models.encoder import Encoder
 
 
 class CBOW(Encoder):
@@ -17,23 +16,11 @@ class CBOW(Encoder):
         self.mean = mean
         self.output = nn.Linear(embedding.embedding_dim, outputs)
 
-    def encode(self, batch: SequenceBatch) -> Tensor:
-        x = with_padding(self.embedding(batch.words))  # (1 + words, dim)
-        total = nn.functional.embedding_bag(batch.positions, x, mode="sum")  # x[positions].sum(1)
-        return total / batch.lengths[:, None] if self.mean else total  # (batch, dim)
-
-
-class BOW(CBOW):
-    """scores = x_1 + ... + x_n + b, where each word's vector is its vote for each class.
-
-    Pretrained vectors are wider than that, so a linear map turns them into votes, and the model
-    is then the same as CBOW.
-    """
-
-    def __init__(self, embedding: nn.Embedding, outputs: int) -> None:
-        super().__init__(embedding, outputs)
-        if embedding.embedding_dim == outputs:
-            self.output = Bias(outputs)
+    def encode(self, tokens: Tensor, lengths: Tensor) -> Tensor:
+        x = self.embedding(tokens)  # (batch, time, dim)
+        mask = torch.arange(x.shape[1], device=x.device) < lengths[:, None]  # False for padding
+        total = (x * mask[:, :, None]).sum(dim=1)  # (batch, dim)
+        return total / lengths[:, None] if self.mean else total
 
 
 class DeepCBOW(CBOW):
@@ -52,8 +39,9 @@ class DeepCBOW(CBOW):
         self.second = nn.Linear(hidden, hidden)
         self.output = nn.Linear(hidden, outputs)
 
-    def encode(self, batch: SequenceBatch) -> Tensor:
-        return self.second(self.first(super().encode(batch)).tanh()).tanh()  # (batch, hidden)
+    def encode(self, tokens: Tensor, lengths: Tensor) -> Tensor:
+        total = super().encode(tokens, lengths)
+        return self.second(self.first(total).tanh()).tanh()  # (batch, hidden)
 
 
 class Bias(nn.Module):
@@ -63,3 +51,18 @@ class Bias(nn.Module):
 
     def forward(self, x: Tensor) -> Tensor:
         return x + self.bias
+
+
+class BOW(CBOW):
+    """scores = x_1 + ... + x_n + b, where each word's vector is its vote for each class.
+
+    Pretrained vectors are wider than that, so a linear map turns them into votes, and the model
+    is then the same as CBOW.
+    """
+
+    embeds_votes = True  # asks `Classifier` for random vectors with one number for each class
+
+    def __init__(self, embedding: nn.Embedding, outputs: int) -> None:
+        super().__init__(embedding, outputs)
+        if embedding.embedding_dim == outputs:
+            self.output = Bias(outputs)

@@ -1,13 +1,12 @@
-"""What the models take as input.
+"""Sentences and trees, packed into tensors.
 
-Half the tokens in a batch repeat another, so both kinds of batch list each distinct word once,
-and a model does its per-word work on that list. Everything that depends on the data's shape is
-worked out here, on the host, so a GPU is never asked a question in the middle of a step.
+Half the tokens in a batch repeat another, so both kinds of batch list each distinct word once.
+All that depends on the data's shape is worked out here, so no step waits for the GPU's answer.
 """
 
 from collections.abc import Sequence
 from itertools import chain
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
@@ -18,7 +17,7 @@ from sentlab.trees import Tree
 
 
 class SequenceBatch(NamedTuple):
-    """Sentences of at least one word each, padded to the longest."""
+    """Sentences of at least one word each. A model takes their `tokens` and `lengths`."""
 
     words: Tensor  # (words,) the distinct word ids
     positions: Tensor  # (batch, time) 0 for padding, else 1 + the word's place in `words`
@@ -55,29 +54,44 @@ class TreeBatch(NamedTuple):
     outputs: Tensor  # (outputs,) the rows to classify
     level_sizes: list[int]  # how many phrases have height 1, 2, ...
     level_edges: list[int]  # how many children they have between them
+    heads: Tensor | None = None  # (phrases,) in dependency trees, the row of each one's own word
+
+    def to(self, device: str | torch.device) -> "TreeBatch":
+        """The same batch on another device."""
+        moved: list[Any] = [x.to(device) if isinstance(x, Tensor) else x for x in self]
+        return TreeBatch(*moved)
+
+    def require_binary(self) -> None:
+        if self.heads is not None or self.level_edges != [2 * size for size in self.level_sizes]:
+            raise ValueError("this model needs binary trees: see sentlab.trees.binarise")
 
     @classmethod
     def of(
         cls, trees: Sequence[Tree], sentences: Sequence[Sequence[int]], every_node: bool = False
     ) -> "TreeBatch":
         """A batch of trees and their word ids that outputs roots, or every node in post-order."""
-        heights, rises = node_arrays(trees)
-        outputs = np.flatnonzero((rises == 0) | every_node)
-        return cls.pack(np.concatenate(sentences), heights, rises, outputs)
+        heights, parent_offsets = node_arrays(trees)
+        outputs = np.flatnonzero((parent_offsets == 0) | every_node)
+        return cls.pack(np.concatenate(sentences), heights, parent_offsets, outputs)
 
     @classmethod
     def pack(
-        cls, ids: np.ndarray, heights: np.ndarray, rises: np.ndarray, outputs: np.ndarray
+        cls, ids: np.ndarray, heights: np.ndarray, parent_offsets: np.ndarray, outputs: np.ndarray
     ) -> "TreeBatch":
         """A batch from word ids, the result of `node_arrays`, and the nodes to classify."""
         words, places = np.unique(ids, return_inverse=True)
-        phrases = np.argsort(heights, kind="stable")[len(ids) :]
-        rows = np.empty_like(heights)
-        rows[heights == 0] = places
+        leaves = np.flatnonzero(heights == 0)
+        phrases = np.argsort(heights, kind="stable")[len(leaves) :]
+        if len(ids) not in (len(leaves), len(heights)):
+            raise ValueError("a batch needs a word id for each leaf, or else for each node")
+        rows, heads = np.empty_like(heights), None
+        if len(ids) > len(leaves):
+            places, heads = places[leaves], torch.from_numpy(places[phrases])
+        rows[leaves] = places
         rows[phrases] = len(words) + np.arange(len(phrases))
 
-        children = np.flatnonzero(rises)
-        parents = children + rises[children]
+        children = np.flatnonzero(parent_offsets)
+        parents = children + parent_offsets[children]
         by_parent = np.argsort(rows[parents], kind="stable")  # stable keeps left before right
         return cls(
             torch.from_numpy(words),
@@ -86,6 +100,7 @@ class TreeBatch(NamedTuple):
             torch.from_numpy(rows[outputs]),
             np.bincount(heights)[1:].tolist(),
             np.bincount(heights[parents])[1:].tolist(),
+            heads,
         )
 
 
@@ -95,17 +110,17 @@ Batch = SequenceBatch | TreeBatch
 def node_arrays(trees: Sequence[Tree]) -> tuple[np.ndarray, np.ndarray]:
     """For the trees' nodes, end to end: each one's height, and how far on its parent stands.
 
-    A root's rise is 0. Neither number depends on where a tree stands, so any trees' slices can
+    A root's offset is 0. Neither number depends on where a tree stands, so any trees' slices can
     be joined into a batch.
     """
     arities = list(chain.from_iterable(tree.arities for tree in trees))
-    heights, rises = [0] * len(arities), [0] * len(arities)
+    heights, parent_offsets = [0] * len(arities), [0] * len(arities)
     waiting: list[int] = []
     for node, arity in enumerate(arities):
         for _ in range(arity):
             child = waiting.pop()
-            rises[child] = node - child
+            parent_offsets[child] = node - child
             if heights[child] >= heights[node]:
                 heights[node] = heights[child] + 1
         waiting.append(node)
-    return np.array(heights, dtype=np.int64), np.array(rises, dtype=np.int64)
+    return np.array(heights, dtype=np.int64), np.array(parent_offsets, dtype=np.int64)

@@ -2,15 +2,12 @@
 
 from collections.abc import Sequence
 from copy import deepcopy
-from typing import Any
 
 import torch
 from torch import Tensor, nn
 
-from sentlab.models.batches import SequenceBatch
-from sentlab.models.encoder import Encoder, with_padding
-from sentlab.models.fast.batchwise import kept_features
-from sentlab.models.fast.convolution import best_window
+from sentlab.models.dropout import BatchwiseDropout
+from sentlab.models.encoder import Encoder
 
 
 class CNN(Encoder):
@@ -18,12 +15,11 @@ class CNN(Encoder):
 
         c_i = relu(w . x_{i:i+h-1} + b)        z = max_i c_i        scores = W z + b'
 
-    A sentence is padded with h - 1 zero vectors at each end, so every word stands in every place
-    of some window. With `multichannel`, filters see a tuned and a frozen copy of each vector.
-
-    With `batchwise`, dropout silences the same filters for a whole batch, so those need not be
-    computed at all (Graham, Reizenstein and Robinson 2015).
+    With `multichannel`, filters see a tuned and a frozen copy of each vector. With `batchwise`,
+    dropout removes the same filters for a whole batch.
     """
+
+    training_defaults = {"batch_size": 50, "word_dropout": 0.1}
 
     def __init__(
         self,
@@ -36,29 +32,27 @@ class CNN(Encoder):
         batchwise: bool = False,
     ) -> None:
         super().__init__(embedding, dropout)
-        self.batchwise = batchwise
+        if batchwise:
+            self.dropout = BatchwiseDropout(dropout, groups=len(widths))
         self.static = deepcopy(embedding).requires_grad_(False) if multichannel else None
         dim = embedding.embedding_dim * (2 if multichannel else 1)
         self.filters = nn.ParameterList(
-            torch.empty(width, filters, dim).uniform_(-1, 1) / (width * dim) ** 0.5
-            for width in widths
+            torch.empty(h, filters, dim).uniform_(-1, 1) / (h * dim) ** 0.5 for h in widths
         )
         self.bias = nn.Parameter(torch.zeros(len(widths) * filters))
         self.output = nn.Linear(len(widths) * filters, outputs)
 
-    def encode(self, batch: SequenceBatch) -> Tensor:
-        best = best_window(self.look_up(batch), list(self.filters), batch.positions, batch.lengths)
-        # Neither the bias nor the ReLU changes which window wins, so they can wait until now.
-        return (best + self.bias).relu()  # (batch, widths * filters)
-
-    def look_up(self, batch: SequenceBatch) -> Tensor:
-        x = self.embedding(batch.words)  # (words, dim)
+    def encode(self, tokens: Tensor, lengths: Tensor) -> Tensor:
+        x = self.embedding(tokens)  # (batch, time, dim)
         if self.static is not None:
-            x = torch.cat([x, self.static(batch.words)], dim=1)
-        return with_padding(x)
-
-    def forward(self, batch: Any) -> Tensor:
-        if self.training and self.batchwise:
-            x = self.look_up(batch)
-            return self.output(kept_features(x, list(self.filters), self.bias, self.dropout, batch))
-        return super().forward(batch)
+            x = torch.cat([x, self.static(tokens)], dim=2)
+        is_word = torch.arange(x.shape[1], device=x.device) < lengths[:, None]
+        x = (x * is_word[:, :, None]).transpose(1, 2)  # (batch, dim, time)
+        z = []
+        for w, b in zip(self.filters, self.bias.chunk(len(self.filters)), strict=True):
+            h = len(w)
+            c = nn.functional.conv1d(x, w.permute(1, 2, 0), b, padding=h - 1).relu()
+            has_word = torch.arange(c.shape[2], device=c.device) < lengths[:, None] + h - 1
+            c = c.masked_fill(~has_word[:, None], -torch.inf)  # (batch, filters, windows)
+            z.append(c.max(dim=2).values)  # (batch, filters)
+        return torch.cat(z, dim=1)

@@ -2,14 +2,13 @@
 
 from typing import Any
 
-import torch
 from torch import Tensor, nn
 
-from sentlab.models.batches import Batch
+from sentlab.models.dropout import Dropout
 
 
 class Encoder(nn.Module):
-    """Word vectors go in, `encode` makes one vector a sentence, and a last layer scores it."""
+    """`encode` makes one vector for each sentence, and a last layer, `output`, scores it."""
 
     output: nn.Module
 
@@ -18,21 +17,12 @@ class Encoder(nn.Module):
         if not 0 <= dropout < 1:
             raise ValueError(f"dropout must be at least 0 and under 1, not {dropout!r}")
         self.embedding = embedding
-        self.dropout = dropout
+        self.dropout: nn.Dropout = Dropout(dropout)
 
-    def encode(self, batch: Any) -> Tensor:
-        raise NotImplementedError
+    def encode(self, *inputs: Any, **named: Any) -> Tensor:
+        """The sentence vectors, (batch, size), from the same arguments as `forward`."""
+        raise NotImplementedError(f"{type(self).__name__} needs a method `encode`")
 
-    def forward(self, batch: Batch) -> Tensor:
-        z = drop(self.encode(batch), self.dropout if self.training else 0)
-        return self.output(z)  # (batch, outputs)
-
-
-def drop(x: Tensor, share: float) -> Tensor:
-    """Dropout. Equal to `nn.Dropout`, whose random draws are slow on some processors."""
-    return x * torch.rand_like(x).ge_(share).div_(1 - share) if share else x
-
-
-def with_padding(vectors: Tensor) -> Tensor:
-    """Put padding's zero vector first, so that a batch's `positions` index the rows."""
-    return nn.functional.pad(vectors, (0, 0, 1, 0))
+    def forward(self, tokens: Tensor, lengths: Tensor) -> Tensor:
+        """Scores, (batch, outputs), from padded word ids, (batch, time), and true lengths."""
+        return self.output(self.dropout(self.encode(tokens, lengths)))

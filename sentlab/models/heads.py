@@ -5,16 +5,18 @@ from torch import Tensor, nn
 
 
 class Head(nn.Module):
-    """Turns a model's `outputs` numbers a sentence into class probabilities and a loss."""
+    """Turns a model's scores, `outputs` for each sentence, into class probabilities and a loss."""
 
     outputs = 1
+    ordered = False  # whether the labels must be numbers
 
     def __init__(self, classes: int) -> None:
         super().__init__()
         self.classes = classes
 
     def log_probabilities(self, scores: Tensor) -> Tensor:
-        raise NotImplementedError
+        """(batch, classes), from scores of shape (batch, outputs)."""
+        raise NotImplementedError(f"{type(self).__name__} needs a method `log_probabilities`")
 
     def loss(self, scores: Tensor, targets: Tensor) -> Tensor:
         """Each example's loss: unless a head says otherwise, -log p(its class)."""
@@ -35,6 +37,8 @@ class ClassificationHead(Head):
 class RegressionHead(Head):
     """rating = (classes - 1) sigmoid(s), trained by squared error and rounded to a class."""
 
+    ordered = True
+
     def rating(self, scores: Tensor) -> Tensor:
         return (self.classes - 1) * scores[:, 0].sigmoid()
 
@@ -49,6 +53,8 @@ class RegressionHead(Head):
 
 class OrdinalHead(Head):
     """p(class <= k) = sigmoid(t_k - s), with learned, rising thresholds t (McCullagh 1980)."""
+
+    ordered = True
 
     def __init__(self, classes: int) -> None:
         super().__init__(classes)

@@ -3,8 +3,13 @@
 import torch
 from torch import Tensor, nn
 
-from sentlab.models.batches import SequenceBatch
-from sentlab.models.encoder import Encoder, with_padding
+from sentlab.models.encoder import Encoder
+
+
+def last_state(lstm: nn.Module, x: Tensor, lengths: Tensor) -> Tensor:
+    """Each sentence's h after its last word. Padding comes later, so it cannot affect that h."""
+    h, _ = lstm(x.transpose(0, 1))  # (time, batch, hidden)
+    return h.gather(0, (lengths - 1).view(1, -1, 1).expand(1, -1, h.shape[2]))[0]
 
 
 class LSTM(Encoder):
@@ -21,9 +26,9 @@ class LSTM(Encoder):
         self.forwards = nn.LSTM(embedding.embedding_dim, hidden)
         self.output = nn.Linear(hidden, outputs)
 
-    def encode(self, batch: SequenceBatch) -> Tensor:
-        x = with_padding(self.embedding(batch.words))  # (1 + words, dim)
-        return last_state(self.forwards, x, batch.positions, batch.lengths)  # (batch, hidden)
+    def encode(self, tokens: Tensor, lengths: Tensor) -> Tensor:
+        x = self.embedding(tokens)  # (batch, time, dim)
+        return last_state(self.forwards, x, lengths)  # (batch, hidden)
 
 
 class BiLSTM(LSTM):
@@ -36,20 +41,10 @@ class BiLSTM(LSTM):
         self.backwards = nn.LSTM(embedding.embedding_dim, hidden)
         self.output = nn.Linear(2 * hidden, outputs)
 
-    def encode(self, batch: SequenceBatch) -> Tensor:
-        x = with_padding(self.embedding(batch.words))
-        time = torch.arange(batch.positions.shape[1], device=x.device)
-        reversed_ = batch.positions.gather(1, (batch.lengths[:, None] - 1 - time).clamp(min=0))
-        left = last_state(self.forwards, x, batch.positions, batch.lengths)
-        right = last_state(self.backwards, x, reversed_, batch.lengths)
+    def encode(self, tokens: Tensor, lengths: Tensor) -> Tensor:
+        x = self.embedding(tokens)
+        time = torch.arange(x.shape[1], device=x.device)
+        mirror = (lengths[:, None] - 1 - time).clamp(min=0)  # each sentence's places, reversed
+        left = last_state(self.forwards, x, lengths)
+        right = last_state(self.backwards, x.gather(1, mirror[:, :, None].expand_as(x)), lengths)
         return torch.cat([left, right], dim=1)  # (batch, 2 * hidden)
-
-
-def last_state(lstm: nn.LSTM, x: Tensor, positions: Tensor, lengths: Tensor) -> Tensor:
-    """Each sentence's h after its last word.
-
-    Padding comes later, so it can't reach that state. Running over it anyway lets torch use one
-    fused kernel, which is much faster than a packed sequence when the lengths are alike.
-    """
-    h, _ = lstm(nn.functional.embedding(positions.T, x))  # (time, batch, hidden)
-    return h.gather(0, (lengths - 1).view(1, -1, 1).expand(1, -1, h.shape[2]))[0]

@@ -5,7 +5,6 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from sentlab.models.batches import SequenceBatch
 from sentlab.models.encoder import Encoder
 
 
@@ -26,8 +25,7 @@ class MeanTransformer(Encoder):
         self.bert = bert
         self.output = nn.Linear(embedding.embedding_dim, outputs)
 
-    def encode(self, batch: SequenceBatch) -> Tensor:
-        tokens, lengths = batch.tokens, batch.lengths[:, None]
-        real = torch.arange(tokens.shape[1], device=tokens.device) < lengths  # (batch, time)
-        h = self.bert(tokens, attention_mask=real).last_hidden_state  # (batch, time, dim)
-        return (h * real[..., None]).sum(dim=1) / lengths  # (batch, dim)
+    def encode(self, tokens: Tensor, lengths: Tensor) -> Tensor:
+        mask = torch.arange(tokens.shape[1], device=tokens.device) < lengths[:, None]
+        h = self.bert(tokens, attention_mask=mask).last_hidden_state  # (batch, time, dim)
+        return (h * mask[:, :, None]).sum(dim=1) / lengths[:, None]  # (batch, dim)

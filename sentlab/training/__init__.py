@@ -1,17 +1,21 @@
-"""Training a sentence encoder, using it, and keeping it."""
+"""Training a sentence encoder: batches, a loop, and estimators that put them together."""
 
-from sentlab.training.baselines import majority, tfidf_svm
+from sentlab.evaluation.baselines import majority, tfidf_svm
+from sentlab.evaluation.holdout import hold_out
+from sentlab.evaluation.report import Report, report
+from sentlab.training.batching import batches
 from sentlab.training.classifier import Classifier
-from sentlab.training.holdout import hold_out
-from sentlab.training.report import Report, report
+from sentlab.training.loop import train_epoch
 from sentlab.training.transformer import TransformerClassifier
 
 __all__ = [
     "Classifier",
     "Report",
     "TransformerClassifier",
+    "batches",
     "hold_out",
     "majority",
     "report",
     "tfidf_svm",
+    "train_epoch",
 ]

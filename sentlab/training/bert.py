@@ -9,9 +9,9 @@ from typing import Any
 import torch
 from safetensors import SafetensorError
 
+from sentlab.files import FilePath
+from sentlab.seeds import CPU, seeded
 from sentlab.text import PADDING, Vocabulary, normalise
-from sentlab.training.loop import seeded
-from sentlab.training.storage import FilePath
 
 MINILM = "sentence-transformers/all-MiniLM-L6-v2"
 
@@ -73,7 +73,7 @@ def save_stand_in(folder: FilePath, words: Iterable[str]) -> None:
     """Write a tiny model of the same class with random weights, for use with no download."""
     pieces = dict.fromkeys(["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *words])
     sizes = {"hidden_size": 48, "intermediate_size": 96, "num_attention_heads": 4}
-    with _transformers() as library, seeded(torch.device("cpu"), 0):
+    with _transformers() as library, seeded(CPU, 0):
         config = library.BertConfig(vocab_size=len(pieces), num_hidden_layers=2, **sizes)
         library.BertModel(config).save_pretrained(folder)
         numbered = {piece: number for number, piece in enumerate(pieces)}

@@ -2,43 +2,33 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import KW_ONLY, dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
 import torch
-from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.exceptions import NotFittedError
 from torch import nn
 
+from sentlab.data.inputs import Sentence, Sentences, as_dev, as_labelled, as_sentences
 from sentlab.devices import choose_device
+from sentlab.files import FilePath
 from sentlab.models import Head
+from sentlab.saving import container, model_file
+from sentlab.saving.checkpoint import Checkpoint
+from sentlab.seeds import CPU, seeded
 from sentlab.text import Vocabulary
-from sentlab.training import explanation, model_file
-from sentlab.training.checkpoint import Checkpoint
-from sentlab.training.inputs import (
-    Sentence,
-    Sentences,
-    as_dev,
-    as_labelled,
-    as_sentences,
-    class_numbers,
-)
-from sentlab.training.loop import Trainer, best_round, seeded
-from sentlab.training.model_file import Fitted
-from sentlab.training.network import Network, starting_vectors
-from sentlab.training.prediction import predict
-from sentlab.training.preparation import prepare
-from sentlab.training.settings import Settings
-from sentlab.training.storage import FilePath
+from sentlab.training.estimator import TextClassifier
+from sentlab.training.fitted import Fitted
+from sentlab.training.network import Network
+from sentlab.training.preparation import prepare, starting_vectors
+from sentlab.training.settings import resolve, snapshot
+from sentlab.training.trainer import Trainer
 from sentlab.trees import Tree
-
-if TYPE_CHECKING:
-    from sentlab.vectors import Vectors
+from sentlab.vectors import Vectors
 
 
 @dataclass(repr=False, eq=False)
-class Classifier(ClassifierMixin, BaseEstimator):
+class Classifier(TextClassifier):
     """A sentence encoder and all that it takes to train and use it.
 
     >>> classifier = Classifier("tree-lstm", vectors="spacy", supervise="phrases")
@@ -48,10 +38,12 @@ class Classifier(ClassifierMixin, BaseEstimator):
     that comes without a tree.
 
     Args:
-        model: "bow", "cbow", "deep-cbow", "cnn", "lstm", "bilstm", "tree-lstm", "child-sum", or an
-            `nn.Module` class with `__init__(embedding, outputs)` and `forward(tokens, lengths)`.
+        model: "bow", "cbow", "deep-cbow", "cnn", "lstm", "bilstm", "tree-lstm", "child-sum", an
+            `nn.Module` class with `__init__(embedding, outputs)` and `forward(tokens, lengths)`,
+            or a subclass of `sentlab.models.TreeEncoder`.
         options: Keyword arguments for the model's class, such as {"hidden": 64, "dropout": 0.2}.
         head: "classification" or, for labels that are ordered numbers, "regression" or "ordinal".
+            For a loss of your own, a subclass of `sentlab.models.Head`.
         vectors: Pretrained vectors: a name, a path or a `Vectors`. None means random ones.
         freeze: Keep the word vectors fixed. By default, pretrained ones are and random ones aren't.
         dim: The width of random word vectors.
@@ -67,7 +59,8 @@ class Classifier(ClassifierMixin, BaseEstimator):
         learning_rate: By default 0.001 (0.003 for tree models), 0.05 or 1 for those three.
         embedding_learning_rate: The word vectors' own rate, if it should differ. It is 0.0005 when
             a Tree-LSTM tunes pretrained vectors with Adam.
-        schedule: "linear" or "cosine" decay to zero, or factors by epochs done: {8: 0.5, 16: 0.05}.
+        schedule: "linear" or "cosine" decay to zero, "warm-up" for a linear one after a rise over
+            a tenth of the steps, or factors by epochs done: {8: 0.5, 16: 0.05}.
         weight_decay: An L2 penalty on all weights but the word vectors.
         l2: Adds l2 / 2 times the squared weights and biases of the last layer to the loss.
         max_norm: Kim's cap on the norm of each class's weights in the last layer.
@@ -90,8 +83,8 @@ class Classifier(ClassifierMixin, BaseEstimator):
     model: str | type[nn.Module] = "cnn"
     _: KW_ONLY
     options: Mapping[str, Any] | None = None
-    head: str = "classification"
-    vectors: "Vectors | FilePath | None" = None
+    head: str | type[Head] = "classification"
+    vectors: Vectors | FilePath | None = None
     freeze: bool | None = None
     dim: int = 300
     random_range: float | None = None
@@ -126,50 +119,19 @@ class Classifier(ClassifierMixin, BaseEstimator):
         With `dev`, a Split or a pair (texts, labels), the epoch that scores best on it is kept.
         If training is interrupted, the classifier is left usable, with the best weights so far.
         """
-        parameters = self.get_params(deep=False)
-        settings, device = Settings.resolve(parameters), choose_device(self.device)
+        parameters = snapshot(self.get_params(deep=False))
+        settings, device = resolve(snapshot(parameters)), choose_device(self.device)
         trees = settings.structure != "sequence"
-        dev = as_dev(dev, trees)
         labelled = as_labelled(X, y, trees or settings.supervise != "root")
-        reader, classes, train, dev = prepare(parameters, settings, labelled, dev)
-        with seeded(torch.device("cpu"), settings.seed):  # so that every device starts alike
-            table = starting_vectors(settings, len(classes), reader)
-            network = Network(settings, len(classes), table)
-        trainer = Trainer(network.to(device), settings, train, dev)
-        checkpoint = None
-        if self.checkpoint is not None:
-            checkpoint = Checkpoint(self.checkpoint, trainer, reader, classes)
-            checkpoint.resume()
-        self._fitted = Fitted(parameters, reader, network, classes, trainer.history)
-        try:
-            trainer.run(self.progress, checkpoint.save if checkpoint else lambda: None)
-        except Exception:
-            if not trainer.history:
-                del self._fitted  # a model that failed at once must not pass for a trained one
-            raise
+        reader, classes, train, dev = prepare(settings, labelled, as_dev(dev, trees))
+        with seeded(CPU, settings.seed):  # so that every device starts alike
+            network = Network(settings, classes, starting_vectors(settings, len(classes), reader))
+        sample = train.made_up()
+        network.place(device, reader.made_up(sample), settings.seed)
+        trainer = Trainer(network, settings, train, dev)
+        fitted = Fitted(parameters, reader, network, classes, trainer.history, sample)
+        self._train(trainer, fitted, _resume(trainer, fitted) if self.checkpoint else lambda: None)
         return self
-
-    def predict(self, X: Sentences) -> np.ndarray:
-        """Each text's most probable label."""
-        return self.classes_[self.predict_proba(X).argmax(axis=1)]
-
-    def predict_proba(self, X: Sentences) -> np.ndarray:
-        """(texts, classes) probabilities, with columns in the order of `classes_`."""
-        return predict(
-            self._require_fitted(), as_sentences(X, self._takes_trees()), False, self.progress
-        )
-
-    def encode(self, X: Sentences) -> np.ndarray:
-        """Each text's sentence vector: what the last layer sees."""
-        return predict(
-            self._require_fitted(), as_sentences(X, self._takes_trees()), True, self.progress
-        )
-
-    def score(self, X: Sentences, y: Any = None, sample_weight: Any = None) -> float:
-        """Accuracy on a Split, or on texts and labels."""
-        sentences, labels = as_labelled(X, y, self._takes_trees())
-        right = class_numbers(labels, self.classes_) == self.predict_proba(sentences).argmax(axis=1)
-        return float(np.average(right, weights=sample_weight))
 
     def explain(self, text: Sentence, label: Any = None) -> pd.DataFrame:
         """Which words drove the prediction, or speak for `label`: a row for each token.
@@ -177,11 +139,11 @@ class Classifier(ClassifierMixin, BaseEstimator):
         Its `effect` is how far the label's log-odds fall when that word is made unknown. The
         frame's `attrs` hold the label and its probability.
         """
-        return explanation.explain(self._require_fitted(), as_sentences([text])[0], label)
+        return self._trained().explain(as_sentences([text])[0], label)
 
     def predict_nodes(self, text: Sentence) -> Tree:
         """The text's tree, with the predicted label at every node."""
-        return explanation.predict_nodes(self._require_fitted(), as_sentences([text])[0])
+        return self._trained().predict_nodes(as_sentences([text])[0])
 
     def save(self, path: FilePath, self_contained: bool = False) -> None:
         """Write the classifier to one file.
@@ -189,7 +151,7 @@ class Classifier(ClassifierMixin, BaseEstimator):
         Words that training never saw need the pretrained vectors. Your own are stored in the file.
         Named ones such as "spacy" are fetched again by name, unless `self_contained` is set.
         """
-        model_file.save(path, self._require_fitted(), self_contained)
+        model_file.write(path, self._trained().to_file(self_contained))
 
     @classmethod
     def load(
@@ -198,59 +160,52 @@ class Classifier(ClassifierMixin, BaseEstimator):
         device: str | torch.device = "auto",
         *,
         model: type[nn.Module] | None = None,
+        head: type[Head] | None = None,
         tokeniser: Callable[[str], Iterable[str]] | None = None,
     ) -> "Classifier":
-        """Read a saved classifier. Files hold no code: pass your own model or tokeniser again."""
-        fitted = model_file.load(path, model, tokeniser)
-        fitted.network.to(choose_device(device))
-        classifier = cls(**fitted.parameters, device=device)
-        classifier._fitted = fitted
+        """Read a saved classifier. Files hold no code, so pass your own again."""
+        saved = model_file.read(path, model=model, head=head, tokeniser=tokeniser)
+        classifier = cls(**snapshot(saved.parameters), device=device)
+        saved.parameters = classifier.get_params(deep=False) | saved.parameters  # add newer ones
+        classifier._fitted = Fitted.from_file(saved, choose_device(device))
         return classifier
-
-    @property
-    def classes_(self) -> np.ndarray:
-        """The labels, in order."""
-        return self._require_fitted().classes
-
-    @property
-    def history_(self) -> pd.DataFrame:
-        """A row for each evaluation: epoch, step, seconds so far, losses and dev accuracy."""
-        history = pd.DataFrame(self._require_fitted().history)
-        order = ["epoch", "step", "seconds", "train_loss", "dev_loss", "dev_accuracy"]
-        return history[[column for column in order if column in history]]
-
-    @property
-    def best_index_(self) -> int:
-        """The row of `history_` whose weights were kept."""
-        return best_round(self._require_fitted().history)
-
-    @property
-    def model_(self) -> nn.Module:
-        """The trained `nn.Module`."""
-        return self._require_fitted().network.model
 
     @property
     def head_(self) -> Head:
         """What turns the model's output into probabilities."""
-        return self._require_fitted().network.head
+        return self._trained().network.head
 
     @property
     def vocabulary_(self) -> Vocabulary:
         """The training words, numbered like the rows of the model's embedding."""
-        return self._require_fitted().reader.vocabulary
+        return self._trained().reader.vocabulary
 
-    def __sklearn_is_fitted__(self) -> bool:
-        return hasattr(self, "_fitted")
 
-    def __sklearn_tags__(self) -> Any:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.string, tags.input_tags.two_d_array = True, False
-        return tags
-
-    def _takes_trees(self) -> bool:
-        return self._require_fitted().reader.structure != "sequence"
-
-    def _require_fitted(self) -> Fitted:
-        if not hasattr(self, "_fitted"):
-            raise NotFittedError("this Classifier is not fitted yet: call fit first")
-        return self._fitted
+def _resume(trainer: Trainer, fitted: Fitted) -> Callable[[], None]:
+    """Bring the trainer to where its checkpoint stands, and return the function that saves it."""
+    settings, words, vectors = (
+        trainer.settings,
+        fitted.reader.vocabulary.words,
+        fitted.reader.vectors(),
+    )
+    arrays = {"names": np.frombuffer(container.to_json([words, fitted.classes]).encode(), np.uint8)}
+    for part, examples in {"train": trainer.train, "dev": trainer.dev}.items():
+        for name, array in vars(examples).items() if examples else []:
+            # The names enter the hash, so they stay as the first stored checkpoints had them.
+            key = f"{part} {name}".replace("parent_offsets", "rises").replace(
+                "dev unseen", "unseen"
+            )
+            arrays[key] = array
+    used = np.empty(0) if vectors is None else vectors.matrix[vectors.rows(words)]
+    run = settings.described() | {
+        "data or tokeniser": container.digest(
+            {k: torch.tensor(x) for k, x in arrays.items() if x is not None}
+        ),
+        "layers": {name: list(x.shape) for name, x in trainer.network.state_dict().items()},
+        "vectors": container.digest({"vectors": torch.from_numpy(used)}),
+    }
+    checkpoint = Checkpoint(
+        settings.checkpoint, settings.model, run, trainer.tensors, trainer.history, trainer.observe
+    )
+    checkpoint.resume()
+    return checkpoint.save

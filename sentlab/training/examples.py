@@ -1,6 +1,6 @@
-"""Examples held as flat arrays, from which any batch can be cut quickly."""
+"""Examples held as flat arrays, from which any batch can be made quickly."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -21,6 +21,8 @@ class Examples:
     starts: np.ndarray  # (examples,)
     lengths: np.ndarray  # (examples,)
     targets: np.ndarray  # (examples,) class numbers, -1 where there is none
+    # The pretrained vectors for the ids after the vocabulary's: see `sentlab.models.unseen_words`.
+    unseen: np.ndarray | None = field(default=None, kw_only=True)
 
     def __len__(self) -> int:
         return len(self.lengths)
@@ -39,6 +41,16 @@ class Examples:
         """These examples as a model's input, and the target of each of its outputs."""
         return SequenceBatch.pack(self._ids(rows), self.lengths[rows]), self.targets[rows]
 
+    def sample_rows(self) -> np.ndarray:
+        """Up to 16 rows, from the shortest to the longest."""
+        places = np.linspace(0, len(self) - 1, min(16, len(self))).astype(int)
+        return self.lengths.argsort(kind="stable")[places]
+
+    def made_up(self) -> list[list[int]]:
+        """Random ids in sentences of the usual lengths. Storing them gives no text away."""
+        random, lengths = np.random.default_rng(0), self.lengths[self.sample_rows()[::-3]]
+        return [random.choice(self.ids, min(length, 60)).tolist() for length in lengths]
+
     def _ids(self, rows: np.ndarray) -> np.ndarray:
         return self.ids[ranges(self.starts[rows], self.lengths[rows])]
 
@@ -50,7 +62,7 @@ class TreeExamples(Examples):
     roots: np.ndarray  # (examples,) each one's last node
     node_counts: np.ndarray  # (examples,)
     heights: np.ndarray  # (nodes,)
-    rises: np.ndarray  # (nodes,) how far on each node's parent stands
+    parent_offsets: np.ndarray  # (nodes,) how far on each node's parent stands
     node_targets: np.ndarray | None = None  # (nodes,) to supervise more than the roots
 
     @property
@@ -66,9 +78,11 @@ class TreeExamples(Examples):
         counts = self.node_counts[rows]
         nodes = ranges(self.roots[rows] - counts + 1, counts)
         outputs, targets = counts.cumsum() - 1, self.targets[rows]
-        rises = self.rises[nodes]
-        rises[outputs] = 0  # a subtree's root has no parent in this batch
+        parent_offsets = self.parent_offsets[nodes]
+        parent_offsets[outputs] = 0  # a subtree's root has no parent in this batch
         if self.node_targets is not None:
             outputs = np.flatnonzero(self.node_targets[nodes] >= 0)
             targets = self.node_targets[nodes[outputs]]
-        return TreeBatch.pack(self._ids(rows), self.heights[nodes], rises, outputs), targets
+        return TreeBatch.pack(
+            self._ids(rows), self.heights[nodes], parent_offsets, outputs
+        ), targets

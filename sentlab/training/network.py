@@ -1,23 +1,22 @@
-"""A model with its head: the one interface to the book's encoders and to a student's own."""
+"""A model with its head: the one way in which estimators run any model, built in or not."""
 
 import inspect
-from contextlib import ExitStack
 from typing import Any
 
 import numpy as np
 import torch
 from torch import Tensor, nn
+from torch.overrides import TorchFunctionMode
 
-from sentlab.models import BOW, Batch, Encoder, SequenceBatch, WordEmbedding, unseen_words
-from sentlab.text import PADDING, UNKNOWN
-from sentlab.training.batching import cut, load
+from sentlab.models import Batch, Encoder, TreeBatch, WordEmbedding, unseen_words
+from sentlab.models.fast import is_stock, stand_in
+from sentlab.seeds import CPU, seeded
+from sentlab.text import PADDING
+from sentlab.training.batching import load, micro_batches
 from sentlab.training.examples import Examples
-from sentlab.training.reader import Reader
-from sentlab.training.settings import HEADS, Settings
+from sentlab.training.settings import Settings
 
-RANDOM_RANGE = 0.1
-SPARSE_UPDATES = True
-NARROWEST = 5  # a student's model gets at least this many columns, so Kim's widest filter fits
+NARROWEST = 5  # a reader's model gets at least this many columns, so Kim's widest filter fits
 
 _CONTRACT = (
     "A model of your own is a class with `__init__(self, embedding, outputs)`, and a "
@@ -26,118 +25,132 @@ _CONTRACT = (
 
 
 class Network(nn.Module):
-    def __init__(self, settings: Settings, classes: int, table: Tensor) -> None:
+    def __init__(self, settings: Settings, classes: np.ndarray, table: Tensor) -> None:
         super().__init__()
-        self.head = HEADS[settings.head](classes)
-        self.dim, self.built_in = table.shape[1], settings.built_in
-        embedding = WordEmbedding.from_pretrained(table, freeze=settings.freeze)
+        self.head, self.dim = settings.head(len(classes)), table.shape[1]
+        embedding = WordEmbedding.from_pretrained(table, settings.freeze, padding_idx=PADDING)
         embedding.dropout = settings.embedding_dropout or 0.0
-        if self.built_in:
-            embedding.sparse = SPARSE_UPDATES  # these look up each word once, and never padding
-        else:
-            embedding.padding_idx = PADDING
         self.model = _build(settings, embedding, self.head.outputs)
-        self.last_name = "output" if isinstance(self.model, Encoder) else self._find_last_layer()
 
     @property
     def device(self) -> torch.device:
         return next(self.parameters()).device
 
+    def place(self, device: torch.device, sample: Examples, seed: int) -> "Network":
+        """Move to the device. Lazy layers then need one run, to learn their sizes."""
+        self.to(device).eval()
+        if any(map(nn.parameter.is_lazy, self.parameters())):
+            with seeded(CPU, seed, 2), seeded(device, seed, 2):
+                self.run(sample)
+        return self
+
+    def train(self, mode: bool = True) -> "Network":
+        # Every pass starts here, so a change made to the model since the last one is noticed.
+        self.fast = stand_in(self.model)
+        return super().train(mode)
+
     def forward(self, batch: Batch) -> Tensor:
-        if isinstance(self.model, Encoder):
-            return self.model(batch)
-        assert isinstance(batch, SequenceBatch)
-        tokens = batch.tokens
-        tokens = nn.functional.pad(tokens, (0, max(0, NARROWEST - tokens.shape[1])), value=PADDING)
+        return self.model.output(self.fast(batch)) if self.fast else self.as_written(batch)
+
+    def as_written(self, batch: Batch) -> Tensor:
+        inputs, rows = _arguments(batch)
         try:
-            scores = self.model(tokens, batch.lengths)
+            scores = self.model(*inputs)
         except Exception as error:
-            error.add_note(
-                f"Your model was given tokens of shape {tuple(tokens.shape)}. {_CONTRACT}"
-            )
+            if not isinstance(batch, TreeBatch):
+                shape = tuple(inputs[0].shape)
+                error.add_note(f"Your model was given tokens of shape {shape}. {_CONTRACT}")
             raise
-        expected = (len(batch.lengths), self.head.outputs)
-        if (found := getattr(scores, "shape", type(scores))) != expected:
-            raise ValueError(f"the model returned {found}, not shape {expected}. {_CONTRACT}")
+        if (found := getattr(scores, "shape", type(scores))) != (rows, self.head.outputs):
+            raise ValueError(
+                f"the model returned {found}, not shape {rows, self.head.outputs}. {_CONTRACT}"
+            )
         return scores
 
+    def losses(self, scores: Tensor, targets: Tensor) -> Tensor:
+        losses = self.head.loss(scores, targets)
+        if (found := getattr(losses, "shape", type(losses))) != (len(targets),):
+            raise ValueError(
+                f"a head's `loss` must give one number for each example, shape {(len(targets),)}, "
+                f"not {found}. With torch's losses, pass reduction='none'"
+            )
+        return losses
+
     def encode(self, batch: Batch) -> Tensor:
-        """The sentence vectors: in a student's model, whatever its last linear layer is given."""
-        if isinstance(self.model, Encoder):
-            return self.model.encode(batch)
-        seen: list[Tensor] = []
-        with self.last_layer().register_forward_pre_hook(lambda _, given: seen.extend(given)):
-            self(batch)
-        return seen[-1]
+        """The sentence vectors: with a `forward` of its own, the last linear layer's input."""
+        if self.fast:
+            return self.fast(batch)
+        if getattr(self.model.forward, "__module__", "").startswith("sentlab."):
+            return self.model.encode(*_arguments(batch)[0])
+        return self._last_linear_call(batch)[0]
 
-    def last_layer(self) -> nn.Linear:
-        layer = dict(self.model.named_modules()).get(self.last_name)
-        if not isinstance(layer, nn.Linear):
+    @torch.no_grad()
+    def last_layer(self, sample: Examples) -> nn.Linear:
+        [((batch,), _)] = load(sample, [np.arange(1)], self.device)
+        weight = self.eval()._last_linear_call(batch)[1]
+        for layer in self.model.modules():
+            if isinstance(layer, nn.Linear) and layer.weight is weight:
+                return layer
+        raise ValueError(f"this {type(self.model).__name__} has no last linear layer")
+
+    def _last_linear_call(self, batch: Batch) -> tuple[Tensor, ...]:
+        with _LinearCalls() as calls:
+            self.as_written(batch)
+        if not calls.last:
             raise ValueError(f"this {type(self.model).__name__} has no last linear layer")
-        return layer
+        return calls.last
 
     @torch.no_grad()
-    def _find_last_layer(self) -> str:
-        """Run a student's model once, and name the linear layer that runs last."""
-        ran = [""]
-        with ExitStack() as hooks:
-            for name, layer in self.model.named_modules():
-                if isinstance(layer, nn.Linear):
-                    hook = layer.register_forward_hook(lambda *_, name=name: ran.append(name))
-                    hooks.enter_context(hook)
-            self.eval()(SequenceBatch.of([[UNKNOWN] * 16] * 2))
-        return ran[-1]
-
-    @torch.no_grad()
-    def run(self, examples: Examples, unseen: np.ndarray | None, encode: bool = False) -> Tensor:
+    def run(self, examples: Examples, encode: bool = False) -> Tensor:
         """Every example's scores or sentence vector, in order, without dropout."""
-        self.eval()
-        device = self.device
-        groups = [np.arange(len(examples))]
-        if not self.built_in:  # it may not ignore padding, so none may depend on the other texts
+        device, groups = self.eval().device, [np.arange(len(examples))]
+        if type(examples) is Examples and not is_stock(self.model):
+            # It may read its padding, so only texts of one length go together.
             order = examples.lengths.argsort(kind="stable")
             groups = np.split(order, np.flatnonzero(np.diff(examples.lengths[order])) + 1)
-        pieces = [piece for rows in groups for piece in cut(rows, examples.lengths)]
+        parts = [part for rows in groups for part in micro_batches(rows, examples.lengths)]
         function: Any = self.encode if encode else self
-        with unseen_words(None if unseen is None else torch.from_numpy(unseen).to(device)):
-            results = torch.cat([function(batch) for batch, _ in load(examples, pieces, device)])
-        if len(pieces) == 1:
+        unseen = None if examples.unseen is None else torch.from_numpy(examples.unseen).to(device)
+        with unseen_words(unseen):
+            results = torch.cat([function(*inputs) for inputs, _ in load(examples, parts, device)])
+        if len(parts) == 1:
             return results
-        return results[torch.from_numpy(np.concatenate(pieces).argsort()).to(device)]
+        return results[torch.from_numpy(np.concatenate(parts).argsort()).to(device)]
 
     @torch.no_grad()
-    def log_probabilities(self, examples: Examples, unseen: np.ndarray | None) -> Tensor:
+    def log_probabilities(self, examples: Examples) -> Tensor:
         """(examples, classes), on the host."""
-        return self.head.log_probabilities(self.run(examples, unseen)).cpu().double()
+        return self.head.log_probabilities(self.run(examples)).cpu().double()
 
 
-def _build(settings: Settings, embedding: nn.Embedding, outputs: int) -> nn.Module:
+class _LinearCalls(TorchFunctionMode):
+    """Keeps the latest linear layer's arguments. Unlike a hook, it sees only its own thread."""
+
+    last: tuple[Tensor, ...] = ()
+
+    def __torch_function__(self, func: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
+        if func is nn.functional.linear:
+            self.last = args
+        return func(*args, **kwargs or {})
+
+
+def _arguments(batch: Batch) -> tuple[tuple[Any, ...], int]:
+    """What a model's `forward` is given, and how many rows it should return."""
+    if isinstance(batch, TreeBatch):
+        return (batch,), len(batch.outputs)
+    tokens = batch.tokens
+    if tokens.shape[1] < NARROWEST:
+        tokens = nn.functional.pad(tokens, (0, NARROWEST - tokens.shape[1]), value=PADDING)
+    return (tokens, batch.lengths), len(tokens)
+
+
+def _build(settings: Settings, embedding: nn.Embedding, outputs: int) -> Any:
     try:
         model = settings.model(embedding, outputs, **settings.options)
-        if not isinstance(model, Encoder):
+        if settings.structure == "sequence":
             inspect.signature(model.forward).bind("tokens", "lengths")
     except TypeError as error:
         options = ", ".join(list(inspect.signature(settings.model).parameters)[2:]) or "none"
         hint = f"Its options are {options}" if issubclass(settings.model, Encoder) else _CONTRACT
         raise TypeError(f"cannot use {settings.model.__name__}: {error}. {hint}") from error
     return model
-
-
-def starting_vectors(settings: Settings, classes: int, reader: Reader) -> Tensor:
-    """A row for each word of the vocabulary: its pretrained vector, or else a random one."""
-    vectors, size = reader.vectors(), len(reader.vocabulary)
-    if vectors is None:
-        votes = issubclass(settings.model, BOW)
-        dim = HEADS[settings.head](classes).outputs if votes else settings.dim
-        table = torch.empty(size, dim).uniform_(-1, 1) * (settings.random_range or RANDOM_RANGE)
-    else:
-        rows = np.concatenate([[-1, -1], vectors.rows(list(reader.vocabulary.index))])
-        if (rows < 0).all():
-            raise ValueError("the vectors know none of the training words: is it another language?")
-        known = torch.from_numpy(np.array(vectors.matrix[rows[rows >= 0]], dtype=np.float32))
-        table = torch.empty(size, known.shape[1]).uniform_(-1, 1)
-        # Uniform numbers in ±√3 σ have the pretrained numbers' spread, as Kim suggests.
-        table *= settings.random_range or 3**0.5 * known.square().mean().sqrt()
-        table[torch.from_numpy(rows >= 0)] = known
-    table[[PADDING, UNKNOWN]] = 0
-    return table

@@ -39,7 +39,7 @@ class Optimiser:
     """Equal to torch's optimiser of the same name, except on a weight with a sparse gradient.
 
     There, rows without a gradient are left alone, statistics and all, as in `SparseAdam`. Such a
-    gradient must name each row once: merging rows would make a GPU's host wait.
+    gradient may repeat a row only if its gradient has always been zero, as padding's is.
     """
 
     def __init__(
@@ -56,6 +56,10 @@ class Optimiser:
             ]
             for weight in self.weights
         ]
+
+    def zero_grad(self) -> None:
+        for weight in self.weights:
+            weight.grad = None
 
     @torch.no_grad()
     def step(self, scale: float = 1.0) -> None:

@@ -9,14 +9,14 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import log_loss
 
 from sentlab.training.examples import Examples
-from sentlab.training.loop import Dev, best_round
 from sentlab.training.network import Network
+from sentlab.training.trainer import best_round
 
 PENALTIES = (300, 100, 30, 10, 3, 1, 0.3)  # strongest first: each fit starts from the one before
 PENALTY_WITHOUT_DEV = 3
 
 
-def fit_probe(network: Network, train: Examples, dev: Dev | None) -> list[dict[str, Any]]:
+def fit_probe(network: Network, train: Examples, dev: Examples | None) -> list[dict[str, Any]]:
     """Set the last layer by logistic regression, and return a row of history for each penalty.
 
     The loss is the examples' sum plus penalty / 2 times the squared weights. It is convex, so no
@@ -25,7 +25,7 @@ def fit_probe(network: Network, train: Examples, dev: Dev | None) -> list[dict[s
     started = time.perf_counter()
     vectors = _encode(network, train)
     if dev is not None:
-        dev_vectors, targets = _encode(network, dev[0]), dev[0].targets
+        dev_vectors, targets = _encode(network, dev), dev.targets
     regression = LogisticRegression(max_iter=1000, warm_start=True)
     history: list[dict[str, Any]] = []
     steps = 0
@@ -39,12 +39,12 @@ def fit_probe(network: Network, train: Examples, dev: Dev | None) -> list[dict[s
             row["dev_accuracy"] = regression.score(dev_vectors, targets)
         history.append(row | {"seconds": time.perf_counter() - started})
         if best_round(history) == len(history) - 1:
-            _set_layer(network.last_layer(), regression)
+            _set_layer(network.model.output, regression)
     return history
 
 
 def _encode(network: Network, examples: Examples) -> np.ndarray:
-    return network.run(examples, None, encode=True).cpu().double().numpy()
+    return network.run(examples, encode=True).cpu().double().numpy()
 
 
 def _loss(regression: Any, vectors: np.ndarray, targets: np.ndarray) -> float:

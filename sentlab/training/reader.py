@@ -1,23 +1,20 @@
 """From a user's texts or trees to examples, the same way in training and afterwards."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from itertools import chain, repeat
-from typing import TYPE_CHECKING
 
 import numpy as np
 
-import sentlab
+from sentlab.data.inputs import Sentence
 from sentlab.limits import MAX_TOKENS
 from sentlab.models.batches import node_arrays
+from sentlab.parsing import parse
 from sentlab.text import UNKNOWN, Vocabulary, normalise
 from sentlab.training.examples import Examples, TreeExamples
-from sentlab.training.inputs import Sentence
-from sentlab.trees import Tree, binarise
-
-if TYPE_CHECKING:
-    from sentlab.vectors import Vectors
+from sentlab.trees import DependencyTree, Tree, balanced, binarise
+from sentlab.vectors import Vectors, load
 
 NO_WORD = ""  # stands in for an empty text; never in a vocabulary, so it reads as unknown
 
@@ -31,12 +28,18 @@ class Tokenised:
 @dataclass
 class Reader:
     tokeniser: Callable[[str], Iterable[str]]
-    structure: str  # what the model takes: "sequence", "tree" or "binary tree"
+    structure: str  # what the model takes: "sequence", "binary tree", "tree" or "dependency tree"
     vocabulary: Vocabulary
-    pretrained: "Vectors | str | None"  # a name is loaded when a word first needs it
+    pretrained: Vectors | str | None = None  # a name is loaded when a word first needs it
+
+    def suited_to(self, sentences: Sequence[Sentence]) -> "Reader":
+        """A model for any trees is trained on one kind, and from then on takes only that kind."""
+        if self.structure == "tree" and isinstance(sentences[0], DependencyTree):
+            return replace(self, structure="dependency tree")
+        return self
 
     def tokenise(self, sentences: Sequence[Sentence], first_row: int = 0) -> Tokenised:
-        """Cut sentences into tokens and, if the model needs trees, parse those that have none."""
+        """Tokenise sentences and, if the model needs trees, parse those that have none."""
         leaf_token = cache(self._leaf_token)
         tokens = []
         for row, sentence in enumerate(sentences, first_row):
@@ -44,7 +47,7 @@ class Reader:
                 tokens.append(list(map(leaf_token, sentence.words)))
             else:
                 text = sentence if isinstance(sentence, str) else sentence.text
-                tokens.append(self._cut(text) or [NO_WORD])
+                tokens.append(self._tokens(text) or [NO_WORD])
             if len(tokens[-1]) > MAX_TOKENS:
                 raise ValueError(
                     f"text {row} (counting from 0) has {len(tokens[-1]):,} tokens, past the limit "
@@ -52,36 +55,36 @@ class Reader:
                 )
         if self.structure == "sequence":
             return Tokenised(tokens, None)
-        bare = [cut for cut, given in zip(tokens, sentences, strict=True) if isinstance(given, str)]
-        parsed = iter(sentlab.parsing.parse(bare) if bare else [])
+        wanted = self.structure == "dependency tree"
+        if any(isinstance(given, DependencyTree) != wanted for given in sentences):
+            raise ValueError(
+                'dependency trees need a model such as "child-sum", and cannot be mixed with plain '
+                "texts or other trees, in training or afterwards"
+            )
+        bare = [own for own, given in zip(tokens, sentences, strict=True) if isinstance(given, str)]
+        parsed = iter(parse(bare) if bare else [])
         trees = [given if isinstance(given, Tree) else next(parsed) for given in sentences]
         if self.structure == "binary tree":
             trees = [binarise(tree) for tree in trees]
         return Tokenised(tokens, trees)
 
-    def leaf_lengths(self, trees: Sequence[Tree], sentences: Tokenised) -> np.ndarray:
-        """How many of the sentences' tokens each leaf of their trees accounts for."""
+    def word_lengths(self, trees: Sequence[Tree], sentences: Tokenised) -> np.ndarray:
+        """How many of the sentences' tokens each word of their trees accounts for."""
         if sentences.trees is not None:
             return np.ones(sum(map(len, sentences.tokens)), dtype=np.int64)
-        cut = cache(self._cut)
+        tokens_of = cache(self._tokens)
         lengths: list[int] = []
         for row, (tree, tokens) in enumerate(zip(trees, sentences.tokens, strict=True)):
-            leaves = list(map(cut, tree.words))
+            leaves = list(map(tokens_of, tree.words))
             if not all(leaves) or list(chain.from_iterable(leaves)) != tokens:
                 raise ValueError(
-                    "to supervise phrases, the tokeniser must keep every leaf and cut it the same "
-                    f"way alone as in its sentence, which fails on tree {row}. Use supervise='root'"
+                    "to supervise phrases, the tokeniser must keep every leaf and split it the "
+                    f"same way alone as in its sentence, unlike in tree {row}. Use supervise='root'"
                 )
             lengths += list(map(len, leaves))
         return np.array(lengths, dtype=np.int64)
 
-    def examples(
-        self, sentences: Tokenised, targets: np.ndarray | None = None
-    ) -> tuple[Examples, np.ndarray | None]:
-        """Examples, and the pretrained vectors of their words that the vocabulary lacks.
-
-        Those words get the ids after the vocabulary's: see `sentlab.models.unseen_words`.
-        """
+    def examples(self, sentences: Tokenised, targets: np.ndarray | None = None) -> Examples:
         tokens = list(chain.from_iterable(sentences.tokens))
         known = map(self.vocabulary.index.get, tokens, repeat(UNKNOWN))
         ids = np.fromiter(known, dtype=np.int64, count=len(tokens))
@@ -91,14 +94,26 @@ class Reader:
         targets = np.full_like(lengths, -1) if targets is None else targets
         runs = ids, lengths.cumsum() - lengths, lengths, targets
         if sentences.trees is None:
-            return Examples(*runs), unseen
+            return Examples(*runs, unseen=unseen)
         counts = np.fromiter(map(len, sentences.trees), dtype=np.int64)
         nodes = node_arrays(sentences.trees)
-        return TreeExamples(*runs, counts.cumsum() - 1, counts, *nodes), unseen
+        return TreeExamples(*runs, counts.cumsum() - 1, counts, *nodes, unseen=unseen)
 
-    def vectors(self) -> "Vectors | None":
+    def made_up(self, sentences: list[list[int]]) -> Examples:
+        """Examples from word ids, with trees of a fixed shape if the model needs them."""
+        tokens = list(map(self.vocabulary.decode, sentences))
+        trees = [
+            DependencyTree.from_heads(words, [(place + 1) // 2 for place in range(len(words))])
+            if self.structure == "dependency tree"
+            else balanced(words)
+            for words in tokens
+        ]
+        plain = replace(self, pretrained=None)
+        return plain.examples(Tokenised(tokens, None if self.structure == "sequence" else trees))
+
+    def vectors(self) -> Vectors | None:
         if isinstance(self.pretrained, str):
-            self.pretrained = sentlab.vectors.load(self.pretrained)
+            self.pretrained = load(self.pretrained)
         return self.pretrained
 
     def _borrow(self, tokens: list[str], ids: np.ndarray) -> np.ndarray | None:
@@ -113,12 +128,12 @@ class Reader:
         return np.array(vectors.matrix[rows[rows >= 0]], dtype=np.float32) if found else None
 
     def _leaf_token(self, word: str) -> str:
-        tokens = self._cut(word)
+        tokens = self._tokens(word)
         if len(tokens) == 1:
             return tokens[0]
         return normalise(word, getattr(self.tokeniser, "lowercase", True))
 
-    def _cut(self, text: str) -> list[str]:
+    def _tokens(self, text: str) -> list[str]:
         tokens = self.tokeniser(text)
         if not isinstance(tokens, str) and isinstance(tokens, Iterable):
             tokens = list(tokens)

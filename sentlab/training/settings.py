@@ -1,42 +1,24 @@
-"""A classifier's settings: each model's defaults, and the checks on what a user chose."""
+"""A classifier's settings: filling in the model's defaults, and checking what a user chose."""
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass, fields
+from copy import deepcopy
 from numbers import Integral, Real
+from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
 from torch import nn
 
-from sentlab import models
+from sentlab.models import HEADS, MODELS, Head
 from sentlab.training.optimiser import RULES
 
-# Each model's own defaults. Batch sizes are the papers'; the rest were chosen on dev data.
-# An optimiser's name stands for the learning rate to use with it.
-MODELS: dict[str, tuple[type[nn.Module], dict[str, Any]]] = {
-    "bow": (models.BOW, {}),
-    "cbow": (models.CBOW, {}),
-    "deep-cbow": (models.DeepCBOW, {}),
-    "cnn": (models.CNN, {"batch_size": 50, "word_dropout": 0.1}),
-    "lstm": (models.LSTM, {}),
-    "bilstm": (models.BiLSTM, {}),
-    "tree-lstm": (models.TreeLSTM, {"adam": 0.003}),
-    "child-sum": (models.ChildSumTreeLSTM, {"adam": 0.003}),
-}
-HEADS: dict[str, type[models.Head]] = {
-    "classification": models.ClassificationHead,
-    "regression": models.RegressionHead,
-    "ordinal": models.OrdinalHead,
-}
-# From the ladder study: at the Tree-LSTM's own rate, pretrained vectors soon overfit.
-TUNING_IN_A_TREE = {"embedding_learning_rate": 0.0005, "embedding_dropout": 0.25}
-DEFAULT_EPOCHS = 10
-DEFAULT_BATCH_SIZE = 25
-FEWEST_DEFAULT_STEPS = 300  # ten epochs of a small table are too few updates to learn from
-
+# What a model's class may set in `training_defaults`: those that `Classifier` leaves as None.
+_OPEN = (
+    *("batch_size", "epochs", "learning_rate", "embedding_learning_rate", "schedule", "max_norm"),
+    *("word_dropout", "embedding_dropout", "random_range", "freeze"),
+)
 _CHOICES: dict[str, Any] = {
-    "head": HEADS,
     "optimiser": RULES,
     "supervise": ("root", "subtrees", "phrases"),
     "class_weight": (None, "balanced"),
@@ -46,101 +28,79 @@ _COUNTS = ("epochs", "steps", "batch_size", "evaluate_every", "patience", "subtr
 _POSITIVE = ("learning_rate", "embedding_learning_rate", "max_norm", "random_range")
 
 
-@dataclass
-class Settings:
-    """`Classifier`'s parameters, which documents them, with the model's defaults filled in."""
-
-    model: type[nn.Module]
-    options: dict[str, Any]
-    head: str
-    freeze: bool
-    dim: int
-    random_range: float | None
-    supervise: str
-    subtrees: int
-    epochs: int | None
-    steps: int | None
-    batch_size: int
-    optimiser: str
-    learning_rate: float
-    embedding_learning_rate: float
-    schedule: str | Mapping[float, float] | None
-    weight_decay: float
-    l2: float
-    max_norm: float | None
-    word_dropout: float
-    embedding_dropout: float | None
-    average: float
-    class_weight: str | None
-    holdout: float
-    evaluate_every: int | None
-    patience: int | None
-    seed: int
-
-    @classmethod
-    def resolve(cls, parameters: Mapping[str, Any]) -> "Settings":
-        # A setting that is newer than a saved model is missing from it, and gets its default.
-        chosen: dict[str, Any] = {field.name: parameters.get(field.name) for field in fields(cls)}
-        chosen = {k: v.item() if isinstance(v, np.generic) else v for k, v in chosen.items()}
-        _check(chosen)
-        model, own_defaults = _find_model(chosen["model"])
-        options = dict(chosen["options"] or {})
-        if options.get("multichannel") and chosen["freeze"]:
-            raise ValueError("a multichannel CNN tunes one of its channels: leave out freeze=True")
-        defaults = {
-            "batch_size": DEFAULT_BATCH_SIZE,
-            "word_dropout": 0.0,
-            "learning_rate": own_defaults.get(chosen["optimiser"], RULES[chosen["optimiser"]][2]),
-            "freeze": parameters["vectors"] is not None and not options.get("multichannel"),
-        } | own_defaults
-        tuned = parameters["vectors"] is not None and chosen["freeze"] is False
-        if tuned and issubclass(model, models.TreeLSTM) and chosen["optimiser"] == "adam":
-            defaults |= TUNING_IN_A_TREE
-        chosen = {k: defaults.get(k) if v is None else v for k, v in chosen.items()}
-        chosen["embedding_learning_rate"] = (
-            chosen["embedding_learning_rate"] or chosen["learning_rate"]
-        )
-        chosen.update(model=model, options=options)
-        return cls(**chosen)
-
-    @property
-    def built_in(self) -> bool:
-        return self.model in dict(MODELS.values())
+class Settings(SimpleNamespace):
+    """`Classifier`'s parameters, with the defaults filled in and classes in place of names."""
 
     @property
     def structure(self) -> str:
-        if issubclass(self.model, models.TreeLSTM):
-            return "binary tree"
-        return "tree" if issubclass(self.model, models.ChildSumTreeLSTM) else "sequence"
+        return getattr(self.model, "structure", "sequence")
 
-    def total_steps(self, steps_per_epoch: int) -> int:
-        if self.steps or self.epochs:
-            return self.steps or (self.epochs or 0) * steps_per_epoch
-        return max(DEFAULT_EPOCHS, -(-FEWEST_DEFAULT_STEPS // steps_per_epoch)) * steps_per_epoch
-
-    def rate_scale(self, epochs_done: float, share_done: float) -> float:
-        """What the schedule multiplies the learning rate by."""
-        if self.schedule == "linear":
-            return 1 - share_done
-        if self.schedule == "cosine":
-            return (1 + math.cos(math.pi * share_done)) / 2
-        drops = self.schedule if isinstance(self.schedule, Mapping) else {}
-        passed = [epoch for epoch in drops if epoch <= epochs_done]
-        return drops[max(passed)] if passed else 1.0
+    def described(self) -> dict[str, Any]:
+        """The settings that decide a run's result, as plain data. Vectors are described apart."""
+        left_out = ("vectors", "tokeniser", "checkpoint", "device", "progress")
+        heads = {head: name for name, head in HEADS.items()}
+        names = {"model": self.model.__name__, "head": heads.get(self.head, self.head.__name__)}
+        return {name: value for name, value in vars(self).items() if name not in left_out} | names
 
 
-def _find_model(model: Any) -> tuple[type[nn.Module], dict[str, Any]]:
-    if isinstance(model, nn.Module):
-        raise TypeError(
-            f"pass the class {type(model).__name__}, not an instance of it: fit makes a new one"
-        )
-    if isinstance(model, type) and issubclass(model, nn.Module):
-        return model, dict(MODELS.values()).get(model, {})
-    if not isinstance(model, str) or model not in MODELS:
+def snapshot(parameters: Mapping[str, Any]) -> dict[str, Any]:
+    """The parameters, safe from later changes to the user's own dicts."""
+    return {k: deepcopy(v) if isinstance(v, dict) else v for k, v in parameters.items()}
+
+
+def resolve(parameters: Mapping[str, Any]) -> Settings:
+    """The one place where a setting that was left as None gets its value."""
+    chosen = {k: v.item() if isinstance(v, np.generic) else v for k, v in parameters.items()}
+    _check(chosen)
+    model = _find_class("model", chosen["model"], MODELS, nn.Module)
+    options, pretrained = dict(chosen["options"] or {}), chosen["vectors"] is not None
+    if options.get("multichannel") and chosen["freeze"]:
+        raise ValueError("a multichannel CNN tunes one of its channels: leave out freeze=True")
+    own = _inherited(model, "training_defaults")
+    if pretrained and chosen["freeze"] is False and chosen["optimiser"] == "adam":
+        own |= _inherited(model, "tuning_defaults")
+    if chosen["optimiser"] != "adam":  # a class's rates are for Adam
+        own = {name: value for name, value in own.items() if "learning_rate" not in name}
+    if chosen["steps"]:
+        own.pop("epochs", None)
+    defaults = {
+        "batch_size": 25,
+        "word_dropout": 0.0,
+        "learning_rate": RULES[chosen["optimiser"]][2],
+    }
+    defaults |= {"freeze": pretrained and not options.get("multichannel")} | own
+    chosen = {k: defaults.get(k) if v is None else v for k, v in chosen.items()}
+    _check(chosen)
+    chosen["embedding_learning_rate"] = chosen["embedding_learning_rate"] or chosen["learning_rate"]
+    head = _find_class("head", chosen["head"], HEADS, Head)
+    return Settings(**chosen | {"model": model, "head": head, "options": options})
+
+
+def _inherited(model: type, attribute: str) -> dict[str, Any]:
+    """A subclass's dict adds to its parents', so that changing one default keeps the others."""
+    merged = {
+        k: v for kind in model.__mro__[::-1] for k, v in vars(kind).get(attribute, {}).items()
+    }
+    if others := set(merged) - set(_OPEN):
         raise ValueError(
-            f"model must be an nn.Module class or one of {list(MODELS)}, not {model!r}"
+            f"{model.__name__}.{attribute} can set {', '.join(_OPEN)}. Pass {min(others)} to "
+            "Classifier instead"
         )
-    return MODELS[model]
+    return merged
+
+
+def _find_class(role: str, given: Any, named: Mapping[str, type], base: type) -> type:
+    if isinstance(given, nn.Module):
+        raise TypeError(
+            f"pass the class {type(given).__name__}, not an instance of it: fit makes a new one"
+        )
+    if isinstance(given, type) and issubclass(given, base):
+        return given
+    if not isinstance(given, str) or given not in named:
+        raise ValueError(
+            f"{role} must be a {base.__name__} class or one of {list(named)}, not {given!r}"
+        )
+    return named[given]
 
 
 def _check(chosen: Mapping[str, Any]) -> None:
@@ -163,6 +123,7 @@ def _check(chosen: Mapping[str, Any]) -> None:
     require("holdout", within(chosen["holdout"], 0, 1), "at least 0 and under 1")
     for name in ("word_dropout", "embedding_dropout"):
         require(name, within(chosen[name] or 0, 0, 1), "at least 0 and under 1")
+    require("tokeniser", callable(chosen["tokeniser"] or str), "a function from a text to tokens")
     require("seed", within(chosen["seed"], 0, 2**63, Integral), "a whole number from 0")
     require("options", isinstance(chosen["options"] or {}, Mapping), "a dict")
     sizes = [(chosen["options"] or {}).get(name, 1) for name in ("hidden", "filters", "widths")]
@@ -175,6 +136,6 @@ def _check(chosen: Mapping[str, Any]) -> None:
         "schedule",
         all(within(number, 0) for pair in schedule.items() for number in pair)
         if isinstance(schedule, Mapping)
-        else schedule in (None, "linear", "cosine"),
-        "'linear', 'cosine' or a dict from epochs done to a factor, such as {8: 0.5}",
+        else schedule in (None, "linear", "cosine", "warm-up"),
+        "'linear', 'cosine', 'warm-up' or a dict from epochs done to a factor, such as {8: 0.5}",
     )

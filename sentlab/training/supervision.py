@@ -2,14 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import chain
 from typing import Any
 
 import numpy as np
 
+from sentlab.data.inputs import Sentence
 from sentlab.models.batches import node_arrays
 from sentlab.training.examples import Examples, TreeExamples
-from sentlab.training.inputs import Sentence
 from sentlab.trees import Tree
 
 
@@ -32,7 +31,7 @@ def node_labels(sentences: Sequence[Sentence], labels: Sequence[Any]) -> set[Any
 def with_phrases(
     examples: Examples,
     trees: Sequence[Tree],
-    leaf_lengths: np.ndarray,
+    word_lengths: np.ndarray,
     node_targets: np.ndarray,
     sample: int | None,
     random: np.random.Generator,
@@ -45,15 +44,16 @@ def with_phrases(
     if isinstance(examples, TreeExamples) and sample is None:
         return replace(examples, node_targets=node_targets)
 
-    heights, rises = node_arrays(trees)
-    first_nodes = _first_nodes(rises)
+    heights, parent_offsets = node_arrays(trees)
+    first_nodes = _first_nodes(parent_offsets)
     # Tokens up to and including each node's last leaf give where its words end.
     own_lengths = np.zeros_like(heights)
-    own_lengths[heights == 0] = leaf_lengths
+    has_word = (heights == 0) | (len(word_lengths) == len(heights))  # dependency trees: all do
+    own_lengths[has_word] = word_lengths
     ends = own_lengths.cumsum()
     starts = (ends - own_lengths)[first_nodes]
 
-    nodes = np.flatnonzero((node_targets >= 0) & (rises > 0))
+    nodes = np.flatnonzero((node_targets >= 0) & (parent_offsets > 0))
     if sample is None:
         ids, width = examples.ids.tobytes(), examples.ids.itemsize
         spans = zip((starts[nodes] * width).tolist(), (ends[nodes] * width).tolist(), strict=True)
@@ -62,8 +62,8 @@ def with_phrases(
         )
         nodes = np.fromiter(dict(zip(keys, nodes.tolist(), strict=True)).values(), dtype=np.int64)
     else:
-        leaves = (heights == 0).cumsum()
-        nodes = random.permutation(nodes[leaves[nodes] > leaves[first_nodes[nodes]]])[:sample]
+        words = has_word.cumsum()
+        nodes = random.permutation(nodes[words[nodes] > words[first_nodes[nodes]]])[:sample]
 
     added = {"starts": starts[nodes], "lengths": (ends - starts)[nodes]}
     added["targets"] = node_targets[nodes]
@@ -75,14 +75,10 @@ def with_phrases(
     return replace(examples, **joined)
 
 
-def all_labels(trees: Sequence[Tree]) -> list[Any]:
-    return list(chain.from_iterable(tree.labels for tree in trees))
-
-
-def _first_nodes(rises: np.ndarray) -> np.ndarray:
+def _first_nodes(parent_offsets: np.ndarray) -> np.ndarray:
     """Where each node's subtree begins: at its leftmost leaf."""
-    first = list(range(len(rises)))
-    for node, rise in enumerate(rises.tolist()):
-        if first[node] < first[node + rise]:
-            first[node + rise] = first[node]
+    first = list(range(len(parent_offsets)))
+    for node, offset in enumerate(parent_offsets.tolist()):
+        if first[node] < first[node + offset]:
+            first[node + offset] = first[node]
     return np.array(first, dtype=np.int64)

@@ -4,38 +4,27 @@ from dataclasses import KW_ONLY, dataclass
 from numbers import Real
 from typing import Any
 
-import numpy as np
-import pandas as pd
 import torch
-from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.utils.validation import check_is_fitted
-from torch import nn
 
+from sentlab.data.inputs import Sentences, as_dev, as_labelled, class_numbers, find_classes
 from sentlab.devices import choose_device
+from sentlab.files import FilePath
 from sentlab.models.transformer import MeanTransformer
+from sentlab.seeds import CPU, seeded
 from sentlab.training import bert
 from sentlab.training.classifier import Classifier
-from sentlab.training.inputs import Sentences, as_dev, as_labelled, class_numbers, find_classes
-from sentlab.training.loop import Dev, Trainer, seeded
-from sentlab.training.model_file import Fitted
+from sentlab.training.estimator import TextClassifier
+from sentlab.training.examples import Examples
+from sentlab.training.fitted import Fitted
 from sentlab.training.network import Network
 from sentlab.training.probe import fit_probe
 from sentlab.training.reader import Reader
-from sentlab.training.settings import Settings
-from sentlab.training.storage import FilePath
-
-WARM_UP = 0.1  # the share of the steps over which the learning rate rises
-
-
-class WarmedUp(Settings):
-    """BERT's schedule: up from 0 in a straight line, and then down to 0 in another."""
-
-    def rate_scale(self, epochs_done: float, share_done: float) -> float:
-        return min(share_done / WARM_UP, (1 - share_done) / (1 - WARM_UP))
+from sentlab.training.settings import Settings, resolve
+from sentlab.training.trainer import Trainer
 
 
 @dataclass(repr=False, eq=False)
-class TransformerClassifier(ClassifierMixin, BaseEstimator):
+class TransformerClassifier(TextClassifier):
     """A pretrained BERT model, the mean of its last layer's vectors, and a linear layer on that.
 
     It needs the `transformers` extra. Texts, labels and dev data are given as to `Classifier`.
@@ -83,75 +72,33 @@ class TransformerClassifier(ClassifierMixin, BaseEstimator):
                 f"{len(texts)} texts make a single step, and the warm-up gives it a learning rate "
                 "of 0: raise epochs or lower batch_size"
             )
-        with seeded(torch.device("cpu"), settings.seed):
+        with seeded(CPU, settings.seed):
             share = float(self.dropout)
             model, pieces = bert.load(
                 self.pretrained, hidden_dropout_prob=share, attention_probs_dropout_prob=share
             )
             settings.options = {"bert": model, "frozen_layers": self.frozen_layers}
             table = model.get_input_embeddings().weight.detach()
-            network = Network(settings, len(classes), table).to(device)
+            network = Network(settings, classes, table).to(device)
         reader = Reader(pieces, "sequence", pieces.vocabulary(), None)
 
-        def read(texts: Any, labels: Any) -> Dev:
+        def read(texts: Any, labels: Any) -> Examples:
             return reader.examples(reader.tokenise(texts), class_numbers(labels, classes))
 
-        def keep(history: list[dict[str, Any]]) -> None:
-            # Once trained it is a network like any other, so an ordinary classifier runs it.
-            self._classifier = Classifier(progress=self.progress)
-            self._classifier._fitted = Fitted(self.get_params(), reader, network, classes, history)
-            self.classes_ = classes
-
-        (train, _), dev = read(texts, labels), dev and read(*dev)
+        train, dev = read(texts, labels), dev and read(*dev)
+        fitted = Fitted(self.get_params(), reader, network, classes, [], train.made_up())
         if self.fine_tune:
             trainer = Trainer(network, settings, train, dev)
-            trainer.run(self.progress, lambda: keep(trainer.history))
+            fitted.history = trainer.history
+            self._train(trainer, fitted, lambda: None)
         else:
-            keep(fit_probe(network, train, dev))
+            fitted.history, self._fitted = fit_probe(network, train, dev), fitted
         return self
-
-    def predict(self, X: Sentences) -> np.ndarray:
-        """Each text's most probable label."""
-        return self._trained().predict(X)
-
-    def predict_proba(self, X: Sentences) -> np.ndarray:
-        """(texts, classes) probabilities, with columns in the order of `classes_`."""
-        return self._trained().predict_proba(X)
-
-    def encode(self, X: Sentences) -> np.ndarray:
-        """Each text's sentence vector: what the linear layer sees."""
-        return self._trained().encode(X)
-
-    def score(self, X: Sentences, y: Any = None, sample_weight: Any = None) -> float:
-        """Accuracy on a Split, or on texts and labels."""
-        return self._trained().score(X, y, sample_weight)
-
-    @property
-    def history_(self) -> pd.DataFrame:
-        """`Classifier`'s columns, with a row for each epoch or for each of `probe.PENALTIES`."""
-        return self._trained().history_
-
-    @property
-    def best_index_(self) -> int:
-        """The row of `history_` whose weights were kept."""
-        return self._trained().best_index_
-
-    @property
-    def model_(self) -> nn.Module:
-        """The trained `MeanTransformer`."""
-        return self._trained().model_
-
-    def __sklearn_tags__(self) -> Any:
-        return Classifier().__sklearn_tags__()
 
     def _settings(self) -> Settings:
         if not (isinstance(self.dropout, Real) and 0 <= float(self.dropout) < 1):
             raise ValueError(f"dropout must be at least 0 and under 1, not {self.dropout!r}")
         if self.fine_tune not in (True, False):
             raise ValueError(f"fine_tune must be True or False, not {self.fine_tune!r}")
-        plain = Classifier(MeanTransformer, freeze=True, average=0)
-        return WarmedUp.resolve(plain.get_params() | self.get_params())
-
-    def _trained(self) -> Classifier:
-        check_is_fitted(self)
-        return self._classifier.set_params(progress=self.progress)
+        plain = Classifier(MeanTransformer, freeze=True, average=0, schedule="warm-up")
+        return resolve(plain.get_params() | self.get_params())

@@ -12,6 +12,7 @@ def binarise(tree: Tree) -> Tree:
     A chain of only children collapses to one node, with the highest label on it. A wider phrase
     branches to the right, and the nodes that this adds have no label.
     """
+    tree.require_phrases()
     if set(tree.arities) <= {0, 2}:
         return tree
     labels: list[Label] = []

@@ -1,7 +1,7 @@
 """The tree type."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import accumulate, chain
 
 from sentlab.limits import MAX_TREE_NODES
@@ -28,7 +28,7 @@ class Tree:
             raise ValueError(f"a tree of {nodes:,} nodes is past the limit of {MAX_TREE_NODES:,}")
         if (len(self.labels), sum(self.arities) + 1) != (nodes, nodes):
             raise ValueError("a tree needs one root, and one label per node")
-        if self.arities.count(0) != len(self.words):
+        if self._word_count() != len(self.words):
             raise ValueError("a tree needs one word per leaf")
         if min(self.arities) < 0 or min(accumulate(1 - arity for arity in self.arities)) < 1:
             raise ValueError("a tree lists its nodes in post-order: children before their parent")
@@ -88,6 +88,12 @@ class Tree:
             missing += self.arities[start] - 1
         return self._slice(start, end, first_word=self.arities[:start].count(0))
 
+    def require_phrases(self) -> None:
+        pass  # a dependency tree refuses
+
+    def _word_count(self) -> int:
+        return self.arities.count(0)
+
     def _slice(self, start: int, end: int, first_word: int) -> "Tree":
         arities = self.arities[start:end]
         words = self.words[first_word : first_word + arities.count(0)]
@@ -105,6 +111,7 @@ class Tree:
 
     def spans(self) -> list[tuple[int, int]]:
         """For each node, the `start, end` such that it covers `words[start:end]`."""
+        self.require_phrases()
         spans: list[tuple[int, int]] = []
         end = 0
         for children in self.child_nodes():
@@ -121,4 +128,4 @@ class Tree:
 
     def with_labels(self, labels: Sequence[Label]) -> "Tree":
         """The same tree with other labels, given in post-order."""
-        return Tree(self.words, tuple(labels), self.arities)
+        return replace(self, labels=tuple(labels))

@@ -9,12 +9,14 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import ArrayLike
 
+from sentlab.text import PADDING, UNKNOWN, Vocabulary
 from sentlab.vectors.geometry import analogy_terms, lengths, unit
 from sentlab.vectors.index import UnknownWordError, WordIndex
 from sentlab.vectors.writers import write
 
 if TYPE_CHECKING:
     from gensim.models import KeyedVectors
+    from torch import nn
 
 
 class Vectors:
@@ -102,6 +104,28 @@ class Vectors:
         scores = scores / lengths(target) if method == "add" else np.exp(scores)
         barred = sum(self.index.variants([a, b, c]), []) if exclude_inputs else []
         return self._best(scores, count, barred)
+
+    def embedding(
+        self, vocabulary: Vocabulary, *, freeze: bool = True, random_range: float | None = None
+    ) -> "nn.Embedding":
+        """An `nn.Embedding` with a row for each of the vocabulary's ids.
+
+        Padding and the unknown word get zeros, and padding's stay zero in training. A word with no
+        vector starts uniform in ± `random_range`; by default, with the spread of the other words.
+        With `freeze=False`, training changes the vectors.
+        """
+        import torch
+
+        rows = np.concatenate([[-1, -1], self.rows(vocabulary.index)])
+        if (rows < 0).all():
+            raise ValueError("the vectors know none of the training words: is it another language?")
+        known = torch.from_numpy(np.asarray(self.matrix[rows[rows >= 0]]))
+        table = torch.empty(len(rows), self.dim).uniform_(-1, 1)
+        # Uniform numbers in ±√3 σ have the pretrained numbers' spread, as Kim suggests.
+        table *= random_range or 3**0.5 * known.square().mean().sqrt()
+        table[torch.from_numpy(rows >= 0)] = known
+        table[[PADDING, UNKNOWN]] = 0
+        return torch.nn.Embedding.from_pretrained(table, freeze, padding_idx=PADDING)
 
     def save(self, path: str | os.PathLike[str], format: str | None = None) -> None:
         """Write a file that `load`, gensim and most other tools can read.

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from sentlab.training.holdout import same_text
 
 import sentlab as sl
 from sentlab.experiments.protocols import FOLDS, WITH_TEST_SET, deal_folds, splits
-from sentlab.training.holdout import same_text
 
 
 @given(st.lists(st.integers(0, 3), min_size=1, max_size=200))

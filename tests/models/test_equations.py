@@ -8,7 +8,8 @@ from torch import nn
 
 from sentlab import models
 from sentlab.models import SequenceBatch, TreeBatch
-from sentlab.trees import Tree, from_splits, right_branching
+from sentlab.models.fast import stand_in
+from sentlab.trees import DependencyTree, Tree, from_splits, right_branching
 
 WORDS, DIM, CLASSES = 12, 6, 3
 
@@ -32,7 +33,8 @@ def assert_same_outputs_and_gradients(model, fast, plain):
     mix = torch.randn_like(fast)
     weights = [weight for weight in model.parameters() if weight.requires_grad]
     found, expected = (
-        torch.autograd.grad((mix * x).sum(), weights, materialize_grads=True) for x in (fast, plain)
+        torch.autograd.grad((mix * x).sum(), weights, retain_graph=True, materialize_grads=True)
+        for x in (fast, plain)
     )
     torch.testing.assert_close(found, expected)
 
@@ -106,7 +108,10 @@ def bilstm(model, ids):
 def test_sequence_models_follow_their_equations(model_class, options, equations, seed):
     model, sentences = build(model_class, **options), random_sentences(seed)
     plain = torch.stack([equations(model, ids) for ids in sentences])
-    assert_same_outputs_and_gradients(model, model(SequenceBatch.of(sentences)), plain)
+    batch = SequenceBatch.of(sentences)
+    assert_same_outputs_and_gradients(model, model(batch.tokens, batch.lengths), plain)
+    if not isinstance(model, models.LSTM):
+        assert_same_outputs_and_gradients(model, model.output(stand_in(model)(batch)), plain)
 
 
 def test_bow_adds_one_vote_a_word_and_a_bias():
@@ -114,7 +119,7 @@ def test_bow_adds_one_vote_a_word_and_a_bias():
     nn.init.normal_(model.output.bias)
     votes = model.embedding.weight
     expected = 2 * votes[3] + votes[5] + model.output.bias
-    torch.testing.assert_close(model(SequenceBatch.of([[3, 5, 3]]))[0], expected)
+    torch.testing.assert_close(model(torch.tensor([[3, 5, 3]]), torch.tensor([3]))[0], expected)
 
 
 def leaf_state(model, tree):
@@ -182,6 +187,36 @@ def test_batching_by_height_equals_recursion(model_class, grow, combine, seed):
     torch.testing.assert_close(model(TreeBatch.of(trees, sentences)), torch.stack(roots))
     every_node = model(TreeBatch.of(trees, sentences, every_node=True))
     assert_same_outputs_and_gradients(model, every_node, torch.stack(scores))
+    if model_class is models.TreeLSTM:
+        fast = stand_in(model)(TreeBatch.of(trees, sentences, every_node=True))
+        assert_same_outputs_and_gradients(model, model.output(fast), torch.stack(scores))
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_child_sum_follows_tais_equations_on_dependency_trees(seed):
+    model, chance = build(models.ChildSumTreeLSTM, hidden=5), random.Random(seed)
+
+    def state(ids, heads, word):
+        x = model.embedding.weight[ids[word - 1]]
+        children = [state(ids, heads, k) for k, head in enumerate(heads, 1) if head == word]
+        gates = affine(model.W, x) + (
+            affine(model.U, sum(h for h, _ in children)) if children else 0
+        )
+        o, i, u = gates.chunk(3)
+        forget = [(model.W_f.weight @ x + affine(model.U_f, h)).sigmoid() * c for h, c in children]
+        c = i.sigmoid() * u.tanh() + sum(forget)
+        return o.sigmoid() * c.tanh(), c
+
+    trees, roots = [], []
+    for ids in random_sentences(seed):
+        order, heads = chance.sample(range(len(ids)), len(ids)), [0] * len(ids)
+        for place, word in enumerate(order[1:], 1):
+            heads[word] = chance.choice(order[:place]) + 1
+        trees.append(DependencyTree.from_heads(list(map(str, ids)), heads))
+        roots.append(affine(model.output, state(ids, heads, order[0] + 1)[0]))
+        assert trees[-1].text == " ".join(map(str, ids))
+    batch = TreeBatch.of(trees, [list(map(int, tree.words)) for tree in trees])
+    assert_same_outputs_and_gradients(model, model(batch), torch.stack(roots))
 
 
 @pytest.mark.parametrize("model_class", [models.TreeLSTM, models.ChildSumTreeLSTM])
@@ -198,8 +233,7 @@ def test_the_binary_model_refuses_other_trees():
 
 
 def test_dropout_keeps_the_mean_and_rests_in_evaluation():
-    model, ones = build(models.CBOW, dropout=0.2), torch.ones(100_000)
-    model.encode, model.output = lambda batch: batch, torch.nn.Identity()
+    model, ones = build(models.CBOW, dropout=0.2).dropout, torch.ones(100_000)
     assert torch.equal(model(ones), ones)
     dropped = model.train()(ones)
     assert dropped.unique().tolist() == [0, 1.25]
@@ -208,8 +242,8 @@ def test_dropout_keeps_the_mean_and_rests_in_evaluation():
 
 def test_dropout_on_word_vectors_keeps_the_mean_and_rests_in_evaluation():
     embedding, ids = (
-        models.WordEmbedding.from_pretrained(torch.ones(1, 1000)),
-        torch.zeros(99).long(),
+        models.WordEmbedding.from_pretrained(torch.ones(100, 1000)),
+        torch.arange(1, 100),
     )
     embedding.dropout = 0.2
     assert embedding(ids).unique().tolist() == [0, 1.25]
@@ -217,18 +251,33 @@ def test_dropout_on_word_vectors_keeps_the_mean_and_rests_in_evaluation():
     assert embedding.eval()(ids).unique().tolist() == [1]
 
 
-@pytest.mark.parametrize("multichannel", [False, True])
-def test_batchwise_dropout_is_the_plain_cnn_under_one_mask(multichannel):
-    options = {"filters": 8, "dropout": 0.25, "batchwise": True, "multichannel": multichannel}
-    model, batch = build(models.CNN, **options), SequenceBatch.of(random_sentences(3))
-    model.bias.data += 50  # every filter fires, so a zero means that it was dropped
-    torch.testing.assert_close(model(batch), model.output(model.encode(batch)))
-    seen = []
-    model.output.register_forward_pre_hook(lambda _, given: seen.extend(given))
-    fast = model.train()(batch)
-    mask = (seen[0][0] != 0).double() / 0.75
-    assert mask.view(3, 8).count_nonzero(dim=1).tolist() == [6, 6, 6]
-    assert_same_outputs_and_gradients(model, fast, model.output(model.encode(batch) * mask))
-    for _ in range(30):
-        model(batch)
-    assert torch.cat(seen).any(dim=0).all()  # every filter has its turn
+@pytest.mark.parametrize(
+    "model_class, options",
+    [
+        (models.DeepCBOW, {"dropout": 0.3, "mean": True}),
+        (models.CNN, {"filters": 8}),
+        (models.CNN, {"filters": 8, "batchwise": True}),
+        (models.CNN, {"filters": 8, "batchwise": True, "multichannel": True, "dropout": 0.25}),
+        (models.TreeLSTM, {"hidden": 5}),
+    ],
+)
+def test_in_training_a_stand_in_draws_the_same_dropout(model_class, options):
+    model, sentences = build(model_class, **options).train(), random_sentences(3)
+    model.embedding.dropout = 0.2
+    batch = SequenceBatch.of(sentences)
+    inputs = batch.tokens, batch.lengths
+    if model_class is models.TreeLSTM:
+        batch = TreeBatch.of([right_branching(list(map(str, ids))) for ids in sentences], sentences)
+        inputs = (batch,)
+    torch.manual_seed(1)
+    fast = model.output(stand_in(model)(batch))
+    torch.manual_seed(1)
+    assert_same_outputs_and_gradients(model, fast, model(*inputs))
+
+
+def test_batchwise_dropout_keeps_the_same_share_of_each_width_for_every_row():
+    dropout = build(models.CNN, filters=8, dropout=0.25, batchwise=True).dropout.train()
+    masks = torch.stack([dropout(torch.ones(2, 24)) for _ in range(30)])
+    assert torch.equal(masks[:, 0], masks[:, 1])
+    assert (masks.view(-1, 8).count_nonzero(dim=1) == 6).all()
+    assert masks.mean() == pytest.approx(1) and masks.any(dim=0).all()

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import sentlab as sl
-from sentlab.training.settings import MODELS
+from sentlab.models import MODELS
 
 
 @pytest.fixture(scope="session")

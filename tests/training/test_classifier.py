@@ -12,7 +12,7 @@ from torch import nn
 
 import sentlab as sl
 from sentlab.limits import MAX_CHARACTERS, MAX_TOKENS
-from sentlab.training import prediction
+from sentlab.training import fitted
 
 TEXTS, LABELS = ["good film", "bad film", "good plot", "bad plot"] * 5, ["yes", "no"] * 10
 
@@ -56,7 +56,7 @@ def test_odd_sentences_get_the_same_finite_answer_in_any_company(
 def test_chunks_and_pieces_keep_the_rows_in_order(small, few, monkeypatch):
     classifier = small().fit(few)
     whole = classifier.predict_proba(few.texts)
-    monkeypatch.setattr(prediction, "CHUNK_SIZE", 900)
+    monkeypatch.setattr(fitted, "CHUNK_SIZE", 900)
     monkeypatch.setattr("sentlab.training.batching.TOKENS_AT_ONCE", 30)
     np.testing.assert_allclose(classifier.predict_proba(few.texts), whole, atol=1e-6)
 
@@ -209,8 +209,8 @@ class Careless(nn.Module):
 
 
 class Subclassed(sl.models.CBOW):
-    def encode(self, batch):
-        return self.embedding(batch.tokens).sum(1)
+    def encode(self, tokens, lengths):
+        return self.embedding(tokens).sum(1)
 
 
 @pytest.mark.parametrize("model, width", [(Careless, 7), (Subclassed, 12)])

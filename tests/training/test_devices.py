@@ -1,3 +1,5 @@
+from contextlib import nullcontext
+
 import numpy as np
 import pytest
 import torch
@@ -5,13 +7,13 @@ from torch.utils._python_dispatch import TorchDispatchMode
 from torch.utils._pytree import tree_leaves
 
 import sentlab as sl
+from sentlab.data.inputs import as_labelled
 from sentlab.devices import choose_device
 from sentlab.training.batching import training_steps
-from sentlab.training.inputs import as_labelled
-from sentlab.training.loop import Trainer
 from sentlab.training.network import Network
 from sentlab.training.preparation import prepare
-from sentlab.training.settings import Settings
+from sentlab.training.settings import resolve
+from sentlab.training.trainer import Trainer
 
 needs_cuda = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA device")
 
@@ -26,13 +28,22 @@ class NothingOnTheHost(TorchDispatchMode):
         return result
 
 
-def trainer_on(device, classifier, split):
-    parameters = classifier.get_params()
-    settings = Settings.resolve(parameters)
-    reader, classes, train, _ = prepare(parameters, settings, as_labelled(split), None)
-    network = Network(settings, len(classes), torch.rand(len(reader.vocabulary), 12)).to(device)
-    steps = training_steps(train, settings, 0, torch.device(device))
-    return Trainer(network, settings, train, None), next(steps)
+def first_step(device, classifier, split):
+    """A function that takes one training step, as `train_epoch` would, and returns its loss."""
+    settings = resolve(classifier.get_params())
+    reader, classes, train, _ = prepare(settings, as_labelled(split), None)
+    network = Network(settings, classes, torch.rand(len(reader.vocabulary), 12)).to(device)
+    trainer = Trainer(network, settings, train, None)
+    [(inputs, targets)] = next(training_steps(train, settings, 0, torch.device(device)))
+
+    def step():
+        with trainer.sparse() if device != "meta" else nullcontext():  # it has no sparse tensors
+            loss = trainer.loss(network.train()(*inputs), targets)
+            loss.backward()
+        trainer.updater.step()
+        return loss
+
+    return step
 
 
 @pytest.mark.parametrize("head", ["classification", "regression", "ordinal"])
@@ -40,19 +51,16 @@ def test_a_step_stays_on_its_device_and_reads_nothing_back(small, model, few, he
     # The meta device has shapes but no values, so a step that waited for one would fail.
     settings = {"l2": 0.1, "max_norm": 3, "average": 1, "supervise": "phrases", "head": head}
     classifier = small(model, optimiser="adagrad", freeze=True, **settings)
-    trainer, pieces = trainer_on("meta", classifier, few)
+    step = first_step("meta", classifier, few)
     with NothingOnTheHost():
-        assert trainer.step(pieces, 0).is_meta
+        assert step().is_meta
 
 
 def test_so_does_the_backward_pass_of_a_tuned_cnn_with_batchwise_dropout(small, few):
-    classifier = small("cnn", {"batchwise": True}, embedding_dropout=0.2)
-    trainer, [(batch, _)] = trainer_on("meta", classifier, few)
-    table = trainer.network.model.embedding
-    table.sparse = False  # the meta device has no sparse tensors
+    classifier = small("cnn", {"batchwise": True}, embedding_dropout=0.2, optimiser="adagrad")
+    step = first_step("meta", classifier, few)
     with NothingOnTheHost():
-        trainer.network.train()(batch).sum().backward()
-    assert table.weight.grad.is_meta
+        assert step().is_meta
 
 
 def test_auto_never_means_mps(monkeypatch):
@@ -75,10 +83,10 @@ def test_cuda_agrees_with_the_cpu(small, model, few):
 
 @needs_cuda
 def test_a_cuda_step_never_waits(small, model, few):
-    trainer, pieces = trainer_on("cuda", small(model), few)
+    step = first_step("cuda", small(model), few)
     torch.cuda.set_sync_debug_mode("error")
     try:
-        assert trainer.step(pieces, 0).is_cuda
+        assert step().is_cuda
     finally:
         torch.cuda.set_sync_debug_mode("default")
 

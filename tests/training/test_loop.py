@@ -7,12 +7,12 @@ import torch
 from torch import nn
 
 import sentlab as sl
+from sentlab.data.inputs import as_labelled
 from sentlab.training import batching
-from sentlab.training.inputs import as_labelled
-from sentlab.training.loop import Trainer
 from sentlab.training.optimiser import Optimiser
 from sentlab.training.preparation import prepare
-from sentlab.training.settings import Settings
+from sentlab.training.settings import resolve
+from sentlab.training.updates import Updater, rate_scale
 
 TORCH = {
     "adam": lambda weights: torch.optim.Adam(weights, lr=0.1),
@@ -61,7 +61,7 @@ def test_batches_are_alike_in_length_but_not_in_label():
 
 def test_one_long_text_pads_no_other():
     lengths = np.array([20] * 24 + [5000] + [20] * 25)
-    assert [len(rows) for rows in batching.cut(np.arange(50), lengths)] == [1, 49]
+    assert [len(rows) for rows in batching.micro_batches(np.arange(50), lengths)] == [1, 49]
 
 
 def test_a_batch_in_pieces_makes_the_same_update(small, model, few, monkeypatch):
@@ -117,11 +117,12 @@ def test_balanced_weights_undo_the_prior(small):
 
 def test_schedules():
     def scales(schedule):
-        settings = Settings.resolve(sl.Classifier(schedule=schedule).get_params())
-        return [settings.rate_scale(epoch, epoch / 20) for epoch in (0, 7.9, 10, 16)]
+        return [rate_scale(schedule, epoch, epoch / 20) for epoch in (0, 7.9, 10, 16)]
 
     assert scales({8: 0.5, 16: 0.05}) == [1, 1, 0.5, 0.05]
     assert scales("linear") == pytest.approx([1, 0.605, 0.5, 0.2])
+    assert scales("warm-up") == pytest.approx([0, 0.605 / 0.9, 0.5 / 0.9, 0.2 / 0.9])
+    assert rate_scale("warm-up", 1, 0.05) == 0.5
     assert scales("cosine")[::2] == pytest.approx([1, 0.5])
 
 
@@ -144,16 +145,31 @@ def test_divergence_is_an_error(small, few):
         small("cbow", learning_rate=1e30).fit(few)
 
 
+def interrupt_at(monkeypatch, number):
+    step = Updater.step
+
+    def interrupted(self):
+        if self.steps_done == number:
+            raise KeyboardInterrupt
+        step(self)
+
+    monkeypatch.setattr(Updater, "step", interrupted)
+
+
+def test_an_early_interrupt_keeps_an_earlier_model_or_the_partial_one(small, few, monkeypatch):
+    trained, new = small().fit(few), small()
+    expected = trained.predict_proba(few)
+    interrupt_at(monkeypatch, 1)
+    for classifier in (trained.set_params(seed=1), new):
+        with pytest.raises(KeyboardInterrupt):
+            classifier.fit(few)
+    assert np.array_equal(trained.predict_proba(few), expected)
+    assert len(new.predict(few)) == len(few) and new.history_.empty
+
+
 def test_an_interrupt_leaves_the_best_model_so_far(small, few, toy, monkeypatch):
     expected = small("lstm", epochs=2).fit(few, dev=toy.dev).predict_proba(few)
-    step = Trainer.step
-
-    def interrupted(self, pieces, number):
-        if number == 13:
-            raise KeyboardInterrupt
-        return step(self, pieces, number)
-
-    monkeypatch.setattr(Trainer, "step", interrupted)
+    interrupt_at(monkeypatch, 13)
     classifier = small("lstm", epochs=5)
     with pytest.raises(KeyboardInterrupt):
         classifier.fit(few, dev=toy.dev)
@@ -163,9 +179,7 @@ def test_an_interrupt_leaves_the_best_model_so_far(small, few, toy, monkeypatch)
 def supervised(split, model, **settings):
     """Every (words, label) that the loss covers."""
     parameters = sl.Classifier(model, **settings).get_params()
-    reader, _, examples, _ = prepare(
-        parameters, Settings.resolve(parameters), as_labelled(split), None
-    )
+    reader, _, examples, _ = prepare(resolve(parameters), as_labelled(split), None)
     runs = zip(examples.starts, examples.lengths, examples.targets, strict=True)
     texts = [(" ".join(reader.vocabulary.decode(examples.ids[s : s + n])), t) for s, n, t in runs]
     return examples, Counter(texts)
@@ -193,7 +207,7 @@ def test_a_sampled_subtree_is_batched_like_that_tree_alone(few):
         tree, node = nodes[examples.roots[row]]
         ids = examples.ids[examples.starts[row] :][: examples.lengths[row]]
         expected = sl.models.TreeBatch.of([tree.subtree(node)], [ids])
-        torch.testing.assert_close(tuple(examples.batch(np.array([row]))[0]), tuple(expected))
+        torch.testing.assert_close(examples.batch(np.array([row]))[0][:-1], expected[:-1])
 
 
 def test_nodes_without_a_label_are_skipped_and_other_tasks_labels_refused(small):

@@ -1,7 +1,7 @@
 import pytest
 
 from sentlab import Classifier
-from sentlab.training.settings import Settings
+from sentlab.training.settings import resolve
 
 
 @pytest.mark.parametrize(
@@ -17,5 +17,5 @@ from sentlab.training.settings import Settings
 )
 def test_only_a_tree_that_tunes_pretrained_vectors_has_gentler_defaults(chosen, rate, dropout):
     parameters = Classifier("tree-lstm", vectors="spacy", freeze=False).get_params() | chosen
-    settings = Settings.resolve(parameters)
+    settings = resolve(parameters)
     assert (settings.embedding_learning_rate, settings.embedding_dropout) == (rate, dropout)

@@ -13,7 +13,8 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import log_loss
 
 import sentlab as sl
-from sentlab.training import TransformerClassifier, bert, loop, probe
+from sentlab.training import TransformerClassifier, bert, probe
+from sentlab.training.updates import Updater
 
 transformers = pytest.importorskip("transformers")
 
@@ -40,7 +41,8 @@ def test_a_sentence_vector_is_the_mean_of_the_librarys_own_output(folder, make, 
     np.testing.assert_allclose(fitted.encode(texts), np.stack(alone), atol=1e-5)
 
     padded = sl.models.SequenceBatch.of(tokeniser(texts)["input_ids"])  # as training sees them
-    np.testing.assert_allclose(fitted.model_.encode(padded).detach(), np.stack(alone), atol=1e-5)
+    encoded = fitted.model_.encode(padded.tokens, padded.lengths)
+    np.testing.assert_allclose(encoded.detach(), np.stack(alone), atol=1e-5)
 
 
 @pytest.mark.parametrize("names", [list("abcde"), ["low", "low", "low", "high", "high"]])
@@ -95,11 +97,6 @@ def test_a_seed_repeats_a_run_and_leaves_the_users_generator_alone(make, few):
         other = clone(estimator).set_params(**change).fit(few)
         assert not np.allclose(first, other.predict_proba(few))
     assert torch.equal(state, torch.get_rng_state())
-
-
-def test_the_rate_warms_up_for_a_tenth_and_then_falls(make):
-    scales = [make()._settings().rate_scale(0, share) for share in (0, 0.05, 0.1, 0.55, 1)]
-    assert scales == pytest.approx([0, 0.5, 1, 0.5, 0])
 
 
 def test_treebank_spellings_read_as_plain_text_and_markers_stay_text(folder):
@@ -160,15 +157,14 @@ def test_dev_data_comes_in_the_forms_that_the_classifier_takes(make, few):
 
 
 def test_interrupted_fine_tuning_keeps_its_finished_epochs(make, few, monkeypatch):
-    step = loop.Trainer.step
+    step = Updater.step
 
-    def interrupt(trainer, pieces, number):
-        loss = step(trainer, pieces, number)
-        if trainer.history:
+    def interrupt(updater):
+        step(updater)
+        if updater.steps_done > updater.steps_per_epoch:
             raise KeyboardInterrupt
-        return loss
 
-    monkeypatch.setattr(loop.Trainer, "step", interrupt)
+    monkeypatch.setattr(Updater, "step", interrupt)
     estimator = make(fine_tune=True, learning_rate=0.003)
     with pytest.raises(KeyboardInterrupt):
         estimator.fit(few, dev=few)

@@ -2,7 +2,7 @@
 
 Autograd would record some twenty small operations a level and make a whole gradient of U at each.
 Here the levels write into shared buffers, and whatever doesn't depend on the level above (the
-gates' slopes, U's gradient) is done once for all phrases.
+gates' derivatives, U's gradient) is done once for all phrases.
 """
 
 from typing import Any
@@ -13,16 +13,15 @@ from torch import Tensor, nn
 from sentlab.models.batches import TreeBatch
 
 
-def climb(h: Tensor, c: Tensor, U: nn.Linear, batch: TreeBatch) -> Tensor:
+def compose_levels(h: Tensor, c: Tensor, U: nn.Linear, batch: TreeBatch) -> Tensor:
     """h for every row of the batch, given the words' h and c: `TreeLSTM.branch`, repeated."""
-    if batch.level_edges != [2 * size for size in batch.level_sizes]:
-        raise ValueError("the binary Tree-LSTM needs binary trees: see sentlab.trees.binarise")
+    batch.require_binary()
     if not batch.level_sizes:
         return h
-    return _Climb.apply(h, c, U.weight, U.bias, batch.children, batch.level_sizes)
+    return _ComposeLevels.apply(h, c, U.weight, U.bias, batch.children, batch.level_sizes)
 
 
-class _Climb(torch.autograd.Function):
+class _ComposeLevels(torch.autograd.Function):
     @staticmethod
     def forward(
         ctx: Any,
@@ -37,10 +36,10 @@ class _Climb(torch.autograd.Function):
         h, c = (nn.functional.pad(state, (0, 0, 0, phrases)) for state in (word_h, word_c))
         below_h, below_c = h.new_empty(2, 2 * phrases, hidden)  # each phrase's two children
         gates = bias.repeat(phrases, 1)  # o, i, f_left, f_right, u
-        squashed = h.new_empty(phrases, hidden)  # tanh(c)
+        all_tanh_c = h.new_empty(phrases, hidden)  # tanh(c)
 
         by_edge = (x.split([2 * size for size in sizes]) for x in (children, below_h, below_c))
-        by_phrase = (x.split(sizes) for x in (gates, h[words:], c[words:], squashed))
+        by_phrase = (x.split(sizes) for x in (gates, h[words:], c[words:], all_tanh_c))
         weight_t = weight.T
         for rows, child_h, child_c, g, new_h, new_c, tanh_c in zip(
             *by_edge, *by_phrase, strict=True
@@ -54,25 +53,25 @@ class _Climb(torch.autograd.Function):
             torch.mul(i, u.tanh_(), out=new_c).addcmul_(f_left, c_left).addcmul_(f_right, c_right)
             torch.mul(o, torch.tanh(new_c, out=tanh_c), out=new_h)
 
-        ctx.save_for_backward(weight, children, below_h, below_c, gates, squashed)
+        ctx.save_for_backward(weight, children, below_h, below_c, gates, all_tanh_c)
         ctx.sizes = sizes
         return h
 
     @staticmethod
     def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor | None, ...]:
-        weight, children, below_h, below_c, gates, squashed = ctx.saved_tensors
-        sizes, (phrases, hidden) = ctx.sizes, squashed.shape
+        weight, children, below_h, below_c, gates, all_tanh_c = ctx.saved_tensors
+        sizes, (phrases, hidden) = ctx.sizes, all_tanh_c.shape
         words = len(gradient) - phrases
         gates = gates.view(phrases, 5, hidden)
         o, i, forget, u = gates[:, 0], gates[:, 1], gates[:, 2:4], gates[:, 4]
 
         # How h moves with o's input, and c with each other gate's. The loop scales these in place.
-        slopes = torch.addcmul(gates, gates, gates, value=-1)  # a sigmoid's slope is s - s²
-        slopes[:, 0] *= squashed
+        slopes = torch.addcmul(gates, gates, gates, value=-1)  # a sigmoid's derivative is s - s²
+        slopes[:, 0] *= all_tanh_c
         slopes[:, 1] *= u
         slopes[:, 2:4] *= below_c.view(phrases, 2, hidden)
         torch.addcmul(i, i * u, u, value=-1, out=slopes[:, 4])  # i (1 - u²)
-        h_by_c = torch.addcmul(o, o * squashed, squashed, value=-1)  # o (1 - tanh² c)
+        h_by_c = torch.addcmul(o, o * all_tanh_c, all_tanh_c, value=-1)  # o (1 - tanh² c)
 
         d_h, d_c = gradient.clone(), torch.zeros_like(gradient)
         per_phrase = (

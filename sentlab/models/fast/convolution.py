@@ -61,9 +61,9 @@ class _BestWindow(torch.autograd.Function):
             width = windows.shape[2]
             words.append(windows.permute(2, 1, 0).gather(1, where.T.expand(width, -1, -1)))
             parts.append(own.expand(width, -1, -1))
-        winners, shares = (torch.cat(each).flatten(0, 1) for each in (words, parts))
+        winners, upstream = (torch.cat(each).flatten(0, 1) for each in (words, parts))
         # Both are (places * filters, batch). A weight sums its words, and a word its weights.
-        weight_gradient = embedding_bag(winners, x, mode="sum", per_sample_weights=shares)
+        weight_gradient = embedding_bag(winners, x, mode="sum", per_sample_weights=upstream)
         x_gradient = None
         if ctx.needs_input_grad[0]:
             spare = max(0, RADIX_SORT_FROM - winners.numel())
@@ -74,6 +74,6 @@ class _BestWindow(torch.autograd.Function):
                 weight.flatten(0, 1),
                 torch.searchsorted(by_word, torch.arange(len(x), device=x.device).int()),
                 mode="sum",
-                per_sample_weights=shares.flatten().index_select(0, order),
+                per_sample_weights=upstream.flatten().index_select(0, order),
             )
         return x_gradient, weight_gradient.view_as(weight), None

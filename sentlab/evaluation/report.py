@@ -2,15 +2,15 @@
 
 from dataclasses import dataclass
 from itertools import combinations
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from sentlab.data.inputs import as_labelled, class_numbers, find_classes
 from sentlab.data.split import Split
-from sentlab.training.baselines import majority, tfidf_svm
-from sentlab.training.classifier import Classifier
-from sentlab.training.holdout import same_text
-from sentlab.training.inputs import as_labelled, class_numbers, find_classes
+from sentlab.evaluation.baselines import majority, tfidf_svm
+from sentlab.evaluation.holdout import same_text
 
 WIDEST_PRINTED_MATRIX = 20
 MOST_SVM_WEIGHTS = 50_000_000  # it has one for each class and feature; rare features give way
@@ -49,7 +49,7 @@ class Report:
         )
 
 
-def report(classifier: Classifier, train: Split, test: Split, dev: Split | None = None) -> Report:
+def report(classifier: Any, train: Split, test: Split, dev: Split | None = None) -> Report:
     """Score a fitted classifier on `test`, beside baselines fitted on `train`."""
     from sklearn.metrics import confusion_matrix, f1_score, precision_recall_fscore_support
 

@@ -5,7 +5,6 @@ Nothing in it is code, so opening a stranger's file can't run any.
 
 import hashlib
 import json
-import os
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -14,11 +13,9 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from sentlab.files import atomic_path
+from sentlab.files import FilePath, atomic_path
 
-VERSIONS = {"sentlab model": 1, "sentlab checkpoint": 1}
-
-FilePath = str | os.PathLike[str]
+VERSIONS = {"sentlab model": 2, "sentlab checkpoint": 2}
 
 
 def to_json(value: Any) -> str:
@@ -54,7 +51,7 @@ def write(path: FilePath, kind: str, description: Any, tensors: Mapping[str, Ten
 
 
 def read(path: FilePath, kind: str) -> tuple[Any, dict[str, Tensor]]:
-    """The description and the tensors, on the CPU, once the file is known to be whole."""
+    """The description, with the format's version, and the tensors, once they prove to be whole."""
     from safetensors import SafetensorError, safe_open
 
     path = Path(path).expanduser()
@@ -79,4 +76,5 @@ def read(path: FilePath, kind: str) -> tuple[Any, dict[str, Tensor]]:
         raise damaged from None
     if digest(tensors) != metadata.get("sha256") or "description" not in tensors:
         raise damaged
-    return json.loads(tensors.pop("description").numpy().tobytes()), tensors
+    description = json.loads(tensors.pop("description").numpy().tobytes())
+    return description | {"version": int(version)}, tensors

@@ -10,8 +10,8 @@ import torch
 from torch import nn
 
 import sentlab as sl
-from sentlab.training import storage
-from sentlab.training.loop import Trainer
+from sentlab.saving import container
+from sentlab.training.updates import Updater
 
 TEXTS = ["not very good", "zebra", "Qwerty", ""]
 
@@ -43,7 +43,7 @@ def test_named_vectors_are_opened_only_for_an_unseen_word(
     small, few, vectors, tmp_path, monkeypatch
 ):
     named, opened = sl.vectors.Vectors(vectors.words, vectors.matrix, source="spacy"), []
-    monkeypatch.setattr(sl.vectors, "load", lambda name: opened.append(name) or named)
+    monkeypatch.setattr("sentlab.training.reader.load", lambda name: opened.append(name) or named)
     saved = small(vectors=named).fit(few)
     for self_contained, expected in [(True, []), (False, ["spacy"])]:
         saved.save(tmp_path / "model", self_contained=self_contained)
@@ -87,7 +87,7 @@ def test_damaged_foreign_and_newer_files_are_named(small, few, tmp_path, monkeyp
         with pytest.raises(ValueError, match="damaged"):
             sl.Classifier.load(path)
     with monkeypatch.context() as future:
-        future.setitem(storage.VERSIONS, "sentlab model", 99)
+        future.setitem(container.VERSIONS, "sentlab model", 99)
         classifier.save(path)
     with pytest.raises(ValueError, match="newer sentlab"):
         sl.Classifier.load(path)
@@ -120,15 +120,15 @@ def test_a_stopped_run_resumes_to_the_same_result(
     small, few, tmp_path, monkeypatch, model, settings, stop
 ):
     expected = small(model, epochs=3, **settings).fit(few, dev=few)
-    step, taken = Trainer.step, []
+    step, taken = Updater.step, []
 
-    def counted(self, pieces, number):
-        taken.append(number)
+    def counted(self):
+        taken.append(self.steps_done)
         if len(taken) == stop + 1:
             raise SystemExit
-        return step(self, pieces, number)
+        step(self)
 
-    monkeypatch.setattr(Trainer, "step", counted)
+    monkeypatch.setattr(Updater, "step", counted)
     settings = settings | {"epochs": 3, "checkpoint": tmp_path / "run"}
     with pytest.raises(SystemExit):
         small(model, **settings).fit(few, dev=few)

@@ -1,0 +1,1 @@
+"""Judging a classifier: held-out rows, baselines, reports and explanations."""

@@ -1,0 +1,1 @@
+"""Model files and checkpoints. They hold numbers and text, and never code."""

@@ -1,0 +1,86 @@
+"""What the classifiers share: everything that comes after `fit`."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.exceptions import NotFittedError
+from torch import nn
+
+from sentlab.data.inputs import Sentences, as_labelled, as_sentences, class_numbers
+from sentlab.training.fitted import Fitted
+from sentlab.training.trainer import Trainer, best_round
+
+
+class TextClassifier(ClassifierMixin, BaseEstimator):
+    progress: bool
+
+    def predict(self, X: Sentences) -> np.ndarray:
+        """Each text's most probable label."""
+        return self.classes_[self.predict_proba(X).argmax(axis=1)]
+
+    def predict_proba(self, X: Sentences) -> np.ndarray:
+        """(texts, classes) probabilities, with columns in the order of `classes_`."""
+        return self._trained().predict(as_sentences(X, self._takes_trees()), False, self.progress)
+
+    def encode(self, X: Sentences) -> np.ndarray:
+        """Each text's sentence vector: what the last layer sees."""
+        return self._trained().predict(as_sentences(X, self._takes_trees()), True, self.progress)
+
+    def score(self, X: Sentences, y: Any = None, sample_weight: Any = None) -> float:
+        """Accuracy on a Split, or on texts and labels."""
+        sentences, labels = as_labelled(X, y, self._takes_trees())
+        right = class_numbers(labels, self.classes_) == self.predict_proba(sentences).argmax(axis=1)
+        return float(np.average(right, weights=sample_weight))
+
+    @property
+    def classes_(self) -> np.ndarray:
+        """The labels, in order."""
+        return self._trained().classes
+
+    @property
+    def history_(self) -> pd.DataFrame:
+        """A row for each evaluation: epoch, step, seconds so far, losses and dev accuracy."""
+        history = pd.DataFrame(self._trained().history)
+        order = ["epoch", "step", "seconds", "train_loss", "dev_loss", "dev_accuracy"]
+        return history[[column for column in order if column in history]]
+
+    @property
+    def best_index_(self) -> int:
+        """The row of `history_` whose weights were kept."""
+        return best_round(self._trained().history)
+
+    @property
+    def model_(self) -> nn.Module:
+        """The trained `nn.Module`."""
+        return self._trained().network.model
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "_fitted")
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.string, tags.input_tags.two_d_array = True, False
+        return tags
+
+    def _train(self, trainer: Trainer, fitted: Fitted, after_round: Callable[[], None]) -> None:
+        """Run the trainer. An earlier model is replaced only once a round has ended."""
+        try:
+            trainer.run(self.progress, after_round)
+        except KeyboardInterrupt:
+            if trainer.updater.steps_done and not self.__sklearn_is_fitted__():
+                self._fitted = fitted
+            raise
+        finally:
+            if trainer.history:
+                self._fitted = fitted
+
+    def _takes_trees(self) -> bool:
+        return self._trained().reader.structure != "sequence"
+
+    def _trained(self) -> Fitted:
+        if not hasattr(self, "_fitted"):
+            raise NotFittedError(f"this {type(self).__name__} is not fitted yet: call fit first")
+        return self._fitted
