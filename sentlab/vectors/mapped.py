@@ -7,44 +7,24 @@ those files' sizes is written last, so a folder without it, or at odds with it, 
 import json
 import shutil
 from collections.abc import Iterable
-from functools import cached_property
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from sentlab.files import atomic_path
-from sentlab.vectors.geometry import lengths
 from sentlab.vectors.index import WordIndex
 from sentlab.vectors.readers import Block
-from sentlab.vectors.table import Vectors
 
 FOLDER = "converted-v1"  # a change to the layout, or to WordIndex's hash, needs a new number
 _FILES = ("matrix.f32", "words.txt", "index.u32")
 
 
-class MappedVectors(Vectors):
-    """A pretrained table whose rows are read from disk when first touched. It is read-only."""
-
-    def __init__(self, place: Path, source: str) -> None:  # conversion has checked the contents
-        self.words = (place / "words.txt").read_bytes().decode().split("\n")
-        self.matrix = np.memmap(place / "matrix.f32", "<f4", "r").reshape(len(self.words), -1)
-        self.source = source
-        table = np.asarray(np.memmap(place / "index.u32", "<u4", "r")).reshape(2, -1)
-        self.index = WordIndex(self.words, table)
-
-    @cached_property
-    def _lengths(self) -> np.ndarray:
-        return lengths(np.asarray(self.matrix))
-
-    # scikit-learn and joblib copy an estimator's arguments freely; neither should copy the table.
-    def __reduce__(self) -> tuple[Any, ...]:
-        from sentlab.vectors.pretrained import load
-
-        return load, (self.source,)
-
-    def __deepcopy__(self, memo: dict[int, Any]) -> "MappedVectors":
-        return self
+def read(place: Path) -> tuple[list[str], np.ndarray, WordIndex]:
+    """The words, the memory-mapped matrix and the index that `convert` wrote."""
+    words = (place / "words.txt").read_bytes().decode().split("\n")
+    matrix = np.memmap(place / "matrix.f32", "<f4", "r").reshape(len(words), -1)
+    table = np.asarray(np.memmap(place / "index.u32", "<u4", "r")).reshape(2, -1)
+    return words, matrix, WordIndex(words, table)
 
 
 def is_whole(place: Path) -> bool:

@@ -2,7 +2,9 @@
 
 import os
 from collections.abc import Iterator
+from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -10,12 +12,32 @@ from sentlab.data import SOURCES, fetch, folder
 from sentlab.data.downloads import can_write
 from sentlab.data.sources import user_cache
 from sentlab.vectors import mapped
+from sentlab.vectors.geometry import lengths
 from sentlab.vectors.readers import Block, read_blocks
 from sentlab.vectors.table import Vectors
 
 PRETRAINED = ("spacy", "word2vec-sample", "word2vec", "glove-6b", "glove-840b")
 # The other files state their own row counts. This one has 2,196,017 lines, not all distinct.
 _FEWEST_WORDS = {"glove-840b": 2_196_000}
+
+
+class MappedVectors(Vectors):
+    """A pretrained table whose rows are read from disk when first used. It is read-only."""
+
+    def __init__(self, place: Path, source: str) -> None:  # conversion has checked the contents
+        self.words, self.matrix, self.index = mapped.read(place)
+        self.source = source
+
+    @cached_property
+    def _lengths(self) -> np.ndarray:
+        return lengths(np.asarray(self.matrix))
+
+    # scikit-learn and joblib copy an estimator's arguments freely; neither should copy the table.
+    def __reduce__(self) -> tuple[Any, ...]:
+        return load, (self.source,)
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> "MappedVectors":
+        return self
 
 
 def load(
@@ -31,7 +53,7 @@ def load(
     read into memory. Its contents tell its `format`, and its ending any compression.
     """
     if isinstance(source, str) and source in PRETRAINED:
-        return mapped.MappedVectors(_converted(source, progress), source)
+        return MappedVectors(_converted(source, progress), source)
     path = Path(source).expanduser()
     if not path.exists() or path.is_dir():
         raise FileNotFoundError(
@@ -47,16 +69,13 @@ def load(
 
 def _converted(name: str, progress: bool) -> Path:
     """The converted table: beside its source, or in the user's cache if that is read-only."""
-    homes = [folder() / name, user_cache() / name]
-    if mapped.is_whole(homes[0] / mapped.FOLDER):
-        return homes[0] / mapped.FOLDER
-    from filelock import FileLock
-
-    for home in homes:
+    for home in (folder() / name, user_cache() / name):
         place = home / mapped.FOLDER
         if mapped.is_whole(place):
             return place
         if can_write(home):
+            from filelock import FileLock
+
             with FileLock(home / ".converting"):
                 if not mapped.is_whole(place):  # another process may have done it while we waited
                     mapped.convert(_source_blocks(name, progress), place)

@@ -9,6 +9,7 @@ import sys
 
 import numpy as np
 import pytest
+from sklearn.base import clone
 
 import sentlab as sl
 from sentlab.vectors import Vectors, load, mapped, pretrained
@@ -109,6 +110,7 @@ print(len(load("word2vec")))
 def test_copies_do_not_hold_the_table(data):
     vectors = load("word2vec")
     assert copy.deepcopy(vectors).matrix is vectors.matrix
+    assert clone(sl.Classifier(vectors=vectors)).vectors is vectors
     assert len(pickle.dumps(vectors)) < 200
     assert_is_the_table(pickle.loads(pickle.dumps(vectors)))
     assert np.shares_memory(vectors.to_gensim().vectors, vectors.matrix)
