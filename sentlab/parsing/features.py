@@ -1,10 +1,10 @@
-"""What the parser sees of a word."""
+"""The parser's features for a word: its id, its suffixes and its shape."""
 
 from dataclasses import dataclass
 
 from sentlab.text import Vocabulary, normalise
 
-# Other scripts' punctuation does the same work as the English that the parser learnt from.
+# The parser was trained on English, so other scripts' punctuation is mapped to English marks.
 _PUNCTUATION = {
     **dict.fromkeys("。．｡।॥۔։።။។", "."),
     **dict.fromkeys("，、､،፣", ","),
@@ -24,7 +24,7 @@ def plain_form(word: str) -> str:
 
 
 def spelling(form: str) -> list[str]:
-    """Two endings and a shape, which hint at the part of speech of a word never seen."""
+    """Two suffixes and a word shape, which suggest the part of speech of an unknown word."""
     if not any(map(str.isalnum, form)):
         shape = "symbol"
     elif "-" in form:
@@ -42,6 +42,6 @@ class Lexicon:
     spellings: Vocabulary
 
     def encode(self, form: str) -> list[int]:
-        """A word's id, then its spelling's. An unknown "well-acted" borrows the id of "acted"."""
+        """A word's id, then its spelling's. An unknown "well-acted" gets the id of "acted"."""
         known = form if form in self.words else form.rpartition("-")[2]
         return self.words.encode([known]) + self.spellings.encode(spelling(form))

@@ -5,7 +5,7 @@ from torch import Tensor, nn
 
 
 class SpanScorer(nn.Module):
-    """A BiLSTM describes each gap between words; a span scores by how well its two gaps match."""
+    """A BiLSTM encodes each gap between words. A span's score is a dot product of its two ends."""
 
     def __init__(
         self,
@@ -34,6 +34,6 @@ class SpanScorer(nn.Module):
         words = self.words(features[..., 0]) + self.spellings(features[..., 1:]).sum(dim=2)
         before, after = self.edges.expand(-1, len(words), -1, -1)
         states, _ = self.lstm(torch.cat([before, self.dropout(words), after], dim=1))
-        rightwards, leftwards = self.dropout(states).chunk(2, dim=2)
-        gaps = torch.cat([rightwards[:, :-1], leftwards[:, 1:]], dim=2)  # sentence, length + 1, 2h
+        forward, backward = self.dropout(states).chunk(2, dim=2)
+        gaps = torch.cat([forward[:, :-1], backward[:, 1:]], dim=2)  # sentence, length + 1, 2h
         return self.opens(gaps) @ self.closes(gaps).mT  # sentence, start, end

@@ -1,8 +1,9 @@
 import pytest
 import torch
 
-from sentlab.parsing.chart import best_splits, log_partition
+from sentlab.parsing.chart import best_splits
 from sentlab.trees import from_splits
+from tools.train_parser import log_partition
 
 
 def every_tree(start, end):

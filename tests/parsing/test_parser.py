@@ -8,8 +8,9 @@ from hypothesis import strategies as st
 
 import sentlab as sl
 from sentlab.limits import MAX_CHARACTERS, MAX_TOKENS
-from sentlab.parsing import Parser, bracket_f1, parse, weights
-from sentlab.parsing.pieces import LONGEST_PIECE
+from sentlab.parsing import Parser, bracket_f1, parse
+from sentlab.parsing.parser import PACKAGED_WEIGHTS
+from sentlab.parsing.segments import MAX_SEGMENT_WORDS
 from sentlab.text import tokenise
 from sentlab.trees import Tree, balanced, from_splits, right_branching
 
@@ -83,12 +84,12 @@ def test_a_tree_does_not_depend_on_its_company():
 def test_the_longest_document_gets_a_shallow_tree(sentence):
     (tree,) = parse([sentence * (MAX_TOKENS // len(sentence))])
     assert len(tree.words) == MAX_TOKENS
-    assert tree.heights()[-1] < LONGEST_PIECE + 16
+    assert tree.heights()[-1] < MAX_SEGMENT_WORDS + 16
 
 
 def test_loading_and_parsing_leave_torchs_random_state_alone():
     before = torch.get_rng_state()
-    Parser.load(weights.PACKAGED).parse(["a good film"])
+    Parser.load(PACKAGED_WEIGHTS).parse(["a good film"])
     assert torch.equal(torch.get_rng_state(), before)
 
 

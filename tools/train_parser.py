@@ -1,4 +1,4 @@
-"""Train the parser on SST's training trees: `python -m sentlab.parsing.train`.
+"""Train the parser on SST's training trees: `python -m tools.train_parser`.
 
 The network is a conditional random field: it learns to raise the probability of the treebank's
 tree, which is exp(its score) over the sum of exp(score) for every binary tree of the sentence.
@@ -13,14 +13,15 @@ from pathlib import Path
 
 import numpy as np
 import torch
+from safetensors.torch import save
 from torch import Tensor, nn
 
 import sentlab as sl
-from sentlab.parsing import weights
-from sentlab.parsing.chart import log_partition
+from sentlab.files import atomic_path
+from sentlab.parsing.chart import fill_chart
 from sentlab.parsing.features import Lexicon, plain_form, spelling
 from sentlab.parsing.network import SpanScorer
-from sentlab.parsing.parser import Parser
+from sentlab.parsing.parser import FORMAT, PACKAGED_WEIGHTS, Parser
 from sentlab.parsing.scoring import bracket_f1
 from sentlab.text import UNKNOWN, Vocabulary
 from sentlab.trees import Tree
@@ -31,7 +32,7 @@ COMMON_WORDS = 2_000  # seen often enough to learn something of their own
 BATCH_WORDS = 400
 LEARNING_RATE = 4e-3
 WEIGHT_DECAY = 0.1
-WORD_DROPOUT = 0.04  # teaches the network to go by spelling and context alone
+WORD_DROPOUT = 0.04  # so that the network learns to parse unknown words
 STOP_DROPOUT = 0.1  # people often leave out the full stop, and SST seldom does
 
 
@@ -60,7 +61,7 @@ class ProjectedVectors(nn.Module):
         return nn.Embedding.from_pretrained(self(torch.arange(len(self.pretrained))))
 
 
-def build_lexicon(trees: Sequence[Tree], vectors: "sl.vectors.Vectors") -> Lexicon:
+def build_lexicon(trees: Sequence[Tree], vectors: sl.vectors.Vectors) -> Lexicon:
     """The treebank's words, commonest first, then the commonest others that have a vector."""
     forms = [plain_form(word) for tree in trees for word in tree.words]
     forms = [form for form in forms if form.split() == [form]]  # the file puts spaces between them
@@ -101,9 +102,14 @@ def encode(tree: Tree, lexicon: Lexicon, drop_stop: bool) -> tuple[Tensor, Tenso
     return features, torch.from_numpy(phrases)
 
 
+def log_partition(scores: Tensor) -> Tensor:
+    """The inside algorithm: for each sentence, the log of the sum of exp(score) over all trees."""
+    return fill_chart(scores, lambda candidates: candidates.logsumexp(dim=1))
+
+
 def train(
     trees: Sequence[Tree],
-    vectors: "sl.vectors.Vectors",
+    vectors: sl.vectors.Vectors,
     epochs: int = EPOCHS,
     seed: int = 0,
     after_epoch: Callable[[int, Parser], None] = lambda epoch, parser: None,
@@ -144,9 +150,25 @@ def train(
     return Parser(lexicon, network)
 
 
+def write(path: Path, parser: Parser) -> None:
+    """Write the file that `Parser.load` reads: each column of weights as int8, with a scale."""
+    tensors = {}
+    for name, weight in parser.network.state_dict().items():
+        scale = weight.abs().amax(dim=0).clamp(min=1e-8) / 127
+        tensors[name] = (weight / scale).round().to(torch.int8)
+        tensors[f"{name}.scale"] = scale
+    header = {
+        "format": FORMAT,
+        "words": " ".join(parser.lexicon.words.index),
+        "spellings": " ".join(parser.lexicon.spellings.index),
+    }
+    with atomic_path(path) as temporary:
+        temporary.write_bytes(save(tensors, header))
+
+
 def main(arguments: Sequence[str] | None = None) -> None:
     command = argparse.ArgumentParser(description="Train the parser on SST's training trees.")
-    command.add_argument("--out", type=Path, default=weights.PACKAGED, help="the file to write")
+    command.add_argument("--out", type=Path, default=PACKAGED_WEIGHTS, help="the file to write")
     command.add_argument("--epochs", type=int, default=EPOCHS)
     command.add_argument("--seed", type=int, default=0)
     options = command.parse_args(arguments)
@@ -167,7 +189,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
         options.seed,
         after_epoch=lambda epoch, parser: print(f"epoch {epoch}: {dev_f1(parser)}", flush=True),
     )
-    weights.write(options.out, parser.lexicon, parser.network)
+    write(options.out, parser)
     print(
         f"{options.out}: {options.out.stat().st_size:,} bytes, {dev_f1(Parser.load(options.out))}"
     )
