@@ -1,4 +1,4 @@
-"""Counting which words keep company, in a sparse matrix."""
+"""Counting co-occurrences of words, in a sparse matrix."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -8,8 +8,8 @@ from scipy.sparse import csr_array
 
 from sentlab import data
 from sentlab.data.corpus_readers import CorpusSource
-from sentlab.embeddings.settings import check_counts, check_sizes, vocabulary_size
-from sentlab.embeddings.windows import distance_weights, keep_probabilities, thin
+from sentlab.embeddings import windows
+from sentlab.embeddings.settings import check_integers, check_positive, vocabulary_size
 from sentlab.progress import progress_bar
 
 _PAIRS_AT_ONCE = 2**23
@@ -44,24 +44,24 @@ def cooccurrences(
     word2vec, rare and subsampled tokens are taken out first, which brings the rest closer.
     With `window=None` the contexts are the documents themselves, as in the original LSA.
     """
-    check_counts(window=1 if window is None else window)
-    check_sizes(subsample=subsample, zero=True)
-    weights = distance_weights(window or 1, distance).astype(np.float32)
+    check_integers(window=1 if window is None else window)
+    check_positive(subsample=subsample, allow_zero=True)
+    weights = windows.distance_weights(window or 1, distance).astype(np.float32)
     corpus = data.corpus(corpus)
     size = vocabulary_size(corpus, min_count, max_words)
-    keep = keep_probabilities(corpus.counts[:size], subsample)
-    ids, opens = thin(corpus, keep, np.random.default_rng(seed))
+    keep = windows.keep_probabilities(corpus.counts[:size], subsample)
+    ids, is_first = windows.subsample(corpus, keep, np.random.default_rng(seed))
     if window is None:
-        documents = np.cumsum(opens, dtype=np.int32) - 1
-        shape = size, int(opens.sum())
+        documents = np.cumsum(is_first, dtype=np.int32) - 1
+        shape = size, int(is_first.sum())
         matrix = csr_array((np.ones(len(ids)), (ids, documents)), shape=shape)
         return Counts(corpus.words[:size], matrix.astype(np.float32))
 
-    # Adding parts of like size, as in a merge sort, keeps the time close to linear in the text.
+    # Adding parts of similar size, as in a merge sort, keeps the time close to linear in the text.
     parts, stride = [csr_array((size, size), dtype=np.float32)], _PAIRS_AT_ONCE // window
     for start in progress_bar(range(0, len(ids), stride), description="counting", show=progress):
         part = slice(start, start + stride + window)
-        parts.append(_count_pairs(ids[part], opens[part], stride, weights, size))
+        parts.append(_count_pairs(ids[part], is_first[part], stride, weights, size))
         while len(parts) > 1 and 1.5 * parts[-1].nnz >= parts[-2].nnz:
             parts.append(parts.pop() + parts.pop())
     while len(parts) > 1:
@@ -70,12 +70,12 @@ def cooccurrences(
 
 
 def _count_pairs(
-    ids: np.ndarray, opens: np.ndarray, stride: int, weights: np.ndarray, size: int
+    ids: np.ndarray, is_first: np.ndarray, stride: int, weights: np.ndarray, size: int
 ) -> csr_array:
     """The upper triangle of the counts, for the pairs that begin in the first `stride` tokens."""
     # A pair is packed into one integer, so one sort brings its occurrences together:
     # 28 bits for each word and 7 for the distance.
-    ids, document, packed = ids.astype(np.int64), np.cumsum(opens, dtype=np.int32), []
+    ids, document, packed = ids.astype(np.int64), np.cumsum(is_first, dtype=np.int32), []
     for gap in range(1, len(weights) + 1):
         left, right = ids[:-gap][:stride], ids[gap:][:stride]
         key = np.minimum(left, right) << 35 | np.maximum(left, right) << 7 | gap - 1

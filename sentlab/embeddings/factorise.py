@@ -10,7 +10,7 @@ from torch.nn.functional import pad
 from sentlab.data.corpus_readers import CorpusSource
 from sentlab.devices import choose_device
 from sentlab.embeddings.counts import Counts, as_counts
-from sentlab.embeddings.settings import check_counts, check_sizes
+from sentlab.embeddings.settings import check_integers, check_positive
 from sentlab.embeddings.sparse import SparseRows
 from sentlab.embeddings.weights import weigh
 from sentlab.progress import progress_bar
@@ -35,8 +35,8 @@ def svd(
     `counting` goes to `cooccurrences`: `window`, `min_count`, `max_words` and so on.
     LSA is `svd(corpus, dim=300, window=None, weighting="log", exponent=1)`.
     """
-    check_counts(dim=dim)
-    check_sizes(exponent=exponent, zero=True)
+    check_integers(dim=dim)
+    check_positive(exponent=exponent, allow_zero=True)
     weigh(np.ones((1, 1)), weighting, smoothing=smoothing, shift=shift)  # fail before counting
     device = choose_device(device)
     counts = as_counts(corpus, counting, seed=seed, progress=progress)
@@ -57,10 +57,10 @@ def truncated_svd(
     """The first `rank` left singular vectors, as columns, and their singular values.
 
     This is the block Lanczos method. Multiplying a few random vectors by M Mᵀ again and again
-    turns them towards the leading singular vectors. Every block along the way is kept, and the
-    answer is the best that their span allows. Past the matrix's own rank, values are zero.
+    turns them towards the leading singular vectors. Every block is kept, and the result is the
+    best approximation within their span. Past the matrix's own rank, values are zero.
     """
-    check_counts(dim=rank)
+    check_integers(dim=rank)
     device, random = choose_device(device), np.random.default_rng(seed)
     matrix = csr_array(matrix, dtype=np.float32)
     forward, backward = SparseRows(matrix, device), SparseRows(matrix.T.tocsr(), device)
@@ -79,13 +79,13 @@ def truncated_svd(
         basis[start:stop] = block.T
         block = forward.times(backward.times(block))
         projected[:stop, start:stop] = basis[:stop] @ block
-        # A trace of noise supplies new directions when a matrix of low rank has none to offer.
-        trace = (1e-5 * block.norm(dim=0) / rows**0.5).clamp(min=1e-12)
-        block += trace * noise.roll(stop // width, 0)[:, : stop - start]
+        # A little noise supplies new directions when the matrix has low rank.
+        noise_scale = (1e-5 * block.norm(dim=0) / rows**0.5).clamp(min=1e-12)
+        block += noise_scale * noise.roll(stop // width, 0)[:, : stop - start]
 
     _, rotation = torch.linalg.eigh(projected.cpu().double(), UPLO="U")
     left = basis.T @ rotation[:, -rank:].float().to(device)
-    # Measured afresh, because the eigenvalues are their squares and lose the small ones.
+    # Computed again, because the eigenvalues are their squares, in which small values are lost.
     values = torch.cat([backward.times(part).norm(dim=0) for part in left.split(width, 1)])
     values, order = values.where(values > 1e-5 * values.max(), 0).sort(descending=True)
     padding = 0, rank - len(values)

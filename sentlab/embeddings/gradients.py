@@ -4,18 +4,18 @@ Each function equals autograd on the loss written pair by pair, and a test prove
 
     inputs, outputs  (blocks, length, dim)     each token's two vectors
     pairs            (blocks, length, length)  how much token j counts as a neighbour of token i
-    noise            (hands, size, size)       how much token j counts as a noise word for token i
+    noise            (groups, size, size)      how much token j counts as a noise word for token i
 
-For the noise, the same tokens are dealt out again like cards. A hand holds tokens from many
-blocks, which are strangers to each other, and whose vectors have already been fetched.
+For negative sampling, the same tokens are rearranged into groups (also called hands). A group's
+tokens come from unrelated places in the corpus, and their vectors have already been looked up.
 """
 
 from torch import Tensor
 
 
-def deal(tokens: Tensor, hands: int) -> Tensor:
-    """View (blocks, length, ...) as (hands, size, ...), one token to each hand in turn."""
-    return tokens.view(-1, hands, *tokens.shape[2:]).transpose(0, 1)
+def deal(tokens: Tensor, groups: int) -> Tensor:
+    """View (blocks, length, ...) as (groups, size, ...): token k joins group k modulo `groups`."""
+    return tokens.view(-1, groups, *tokens.shape[2:]).transpose(0, 1)
 
 
 def skipgram_gradients(
@@ -38,16 +38,16 @@ def cbow_gradients(
     inputs: Tensor, outputs: Tensor, pairs: Tensor, noise: Tensor
 ) -> tuple[Tensor, Tensor]:
     """The weighted mean of the neighbours' input vectors predicts each token's output vector."""
-    hands, totals = len(noise), pairs.sum(2, keepdim=True)
-    shares = pairs / totals.clamp(min=1e-9)
-    means, outputs = deal(shares @ inputs, hands), deal(outputs, hands)
+    groups, totals = len(noise), pairs.sum(2, keepdim=True)
+    mean_weights = pairs / totals.clamp(min=1e-9)
+    means, outputs = deal(mean_weights @ inputs, groups), deal(outputs, groups)
 
     errors = (means @ outputs.mT).sigmoid_()  # real pairs on the diagonal, and noise off it
     real = errors.diagonal(dim1=1, dim2=2) - 1
     errors.mul_(noise).diagonal(dim1=1, dim2=2).add_(real)
-    errors.mul_(deal(totals.sign(), hands))  # a token with no neighbour predicts nothing
+    errors.mul_(deal(totals.sign(), groups))  # a token with no neighbour predicts nothing
     to_means, to_outputs = (
-        dealt.transpose(0, 1).reshape(inputs.shape)
-        for dealt in (errors @ outputs, errors.mT @ means)
+        grouped.transpose(0, 1).reshape(inputs.shape)
+        for grouped in (errors @ outputs, errors.mT @ means)
     )
-    return shares.mT @ to_means, to_outputs
+    return mean_weights.mT @ to_means, to_outputs

@@ -1,4 +1,4 @@
-"""The checks that every way of learning vectors makes before it starts."""
+"""Checking the settings and the corpus before any vectors are learnt."""
 
 import math
 from numbers import Integral, Real
@@ -15,7 +15,7 @@ _LARGEST = {
 }
 
 
-def check_counts(**settings: int) -> None:
+def check_integers(**settings: int) -> None:
     """Each setting must be a whole number from 1 up to its limit."""
     for name, value in settings.items():
         if not isinstance(value, Integral) or value < 1:
@@ -24,17 +24,17 @@ def check_counts(**settings: int) -> None:
             raise ValueError(f"{name} can be at most {_LARGEST[name]:,}, not {value:,}")
 
 
-def check_sizes(*, zero: bool = False, **settings: float) -> None:
-    """Each setting must be a finite number above 0, or with `zero`, 0 too."""
+def check_positive(*, allow_zero: bool = False, **settings: float) -> None:
+    """Each setting must be a finite number above 0, or with `allow_zero`, 0 too."""
     for name, value in settings.items():
-        if not (isinstance(value, Real) and 0 <= value < math.inf and (zero or value)):
-            least = "0 or more" if zero else "above 0"
+        if not (isinstance(value, Real) and 0 <= value < math.inf and (allow_zero or value)):
+            least = "0 or more" if allow_zero else "above 0"
             raise ValueError(f"{name} must be a number, {least}, not {value!r}")
 
 
 def vocabulary_size(corpus: Corpus, min_count: int, max_words: int | None) -> int:
     """How many of the corpus's words, commonest first, get a vector."""
-    check_counts(min_count=min_count, max_words=1 if max_words is None else max_words)
+    check_integers(min_count=min_count, max_words=1 if max_words is None else max_words)
     size = int(np.count_nonzero(corpus.counts[:max_words] >= min_count))
     if not size:
         raise ValueError(

@@ -1,9 +1,9 @@
-"""Reweighting counts, so that a pair matters for being telling and not for being common."""
+"""Reweighting co-occurrence counts, so that common words do not dominate them."""
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from sentlab.embeddings.settings import check_sizes
+from sentlab.embeddings.settings import check_positive
 
 WEIGHTINGS = ("raw", "log", "pmi", "ppmi")
 
@@ -23,7 +23,7 @@ def weigh(
     """
     if weighting not in WEIGHTINGS:
         raise ValueError(f"weighting must be one of {', '.join(WEIGHTINGS)}, not {weighting!r}")
-    check_sizes(smoothing=smoothing, shift=shift)
+    check_positive(smoothing=smoothing, shift=shift)
     matrix = csr_array(counts, dtype=np.float32, copy=True)
     matrix.sum_duplicates()
     matrix.eliminate_zeros()

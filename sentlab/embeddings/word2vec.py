@@ -11,18 +11,18 @@ from torch import Tensor
 from sentlab import data
 from sentlab.data.corpus_readers import CorpusSource
 from sentlab.devices import choose_device
+from sentlab.embeddings.adagrad import AdaGradEmbedding
 from sentlab.embeddings.gradients import cbow_gradients, deal, skipgram_gradients
-from sentlab.embeddings.settings import check_counts, check_sizes, vocabulary_size
-from sentlab.embeddings.tables import Table
-from sentlab.embeddings.windows import distance_weights, keep_probabilities, thin
+from sentlab.embeddings.settings import check_integers, check_positive, vocabulary_size
+from sentlab.embeddings.windows import distance_weights, keep_probabilities, subsample
 from sentlab.progress import progress_bar
 from sentlab.vectors import Vectors
 
 _GRADIENTS = {"skipgram": skipgram_gradients, "cbow": cbow_gradients}
 # The starting rate, and the sum of squares that AdaGrad starts from. CBOW's gradients are smaller.
 _RATES = {"skipgram": (2.5, 30), "cbow": (5.0, 3)}
-_STEP = 4096  # tokens
-_HAND = 32  # tokens that serve as each other's noise words
+_STEP_TOKENS = 4096
+_GROUP_SIZE = 32  # tokens that serve as each other's noise words
 
 
 def skipgram(corpus: CorpusSource, *, progress: bool = True, **settings: Any) -> Vectors:
@@ -42,8 +42,8 @@ def cbow(corpus: CorpusSource, *, progress: bool = True, **settings: Any) -> Vec
 class Word2Vec:
     """One training run. Call `train`, or loop over `steps` to watch it learn.
 
-    The text is cut into short blocks, which are shuffled, and every token of a block is scored
-    against every other in one matrix product. Weights then stand in for word2vec's random draws:
+    The text is split into short blocks, which are shuffled, and every token of a block is scored
+    against every other in one matrix product. Weights then replace word2vec's random samples:
     on average, skip-gram's loss is that of a shrinking `window` with `negatives` noise words for
     each pair, drawn in proportion to count^0.75.
     """
@@ -66,11 +66,11 @@ class Word2Vec:
     ) -> None:
         if model not in _GRADIENTS:
             raise ValueError(f"model must be 'skipgram' or 'cbow', not {model!r}")
-        check_counts(dim=dim, window=window, negatives=negatives)
-        default_rate, first_squares = _RATES[model]
+        check_integers(dim=dim, window=window, negatives=negatives)
+        default_rate, initial_squares = _RATES[model]
         learning_rate = default_rate if learning_rate is None else learning_rate
-        check_sizes(epochs=epochs, learning_rate=learning_rate)
-        check_sizes(subsample=subsample, zero=True)
+        check_positive(epochs=epochs, learning_rate=learning_rate)
+        check_positive(subsample=subsample, allow_zero=True)
         self.model, self.epochs, self.learning_rate = model, epochs, learning_rate
         self.device, self.random = choose_device(device), np.random.default_rng(seed)
         self.corpus = data.corpus(corpus)
@@ -79,22 +79,22 @@ class Word2Vec:
         self.words = self.corpus.words[: len(counts)]
         self.keep = keep_probabilities(counts, subsample)
         kept = counts * self.keep
-        # A small text takes small steps, so that it still gets a few hundred in an epoch.
+        # A small corpus gets small batches, so that an epoch still has a few hundred steps.
         length = 16 * math.ceil(window / 5)
-        blocks = 2 * max(2, int(min(_STEP, kept.sum() / 500)) // (2 * length))
+        blocks = 2 * max(2, int(min(_STEP_TOKENS, kept.sum() / 500)) // (2 * length))
         self.shape = blocks, length
-        self.band = self._tensor(_band(window, length))
-        self.noise = self._tensor(negatives * _strangers(blocks, length))
-        # Noise words come from the text, so each is weighed by its proper share over its real one.
+        self.window_weights = self._tensor(_window_weights(window, length))
+        self.noise = self._tensor(negatives * _noise_weights(blocks, length))
+        # Importance sampling: a noise word's wanted probability over its frequency in the text.
         frequencies = kept / kept.sum()
         self.importance = self._tensor(counts**0.75 / np.sum(counts**0.75) / frequencies)
 
-        # A word that comes many times in a step has all those updates added up, and would
-        # overshoot. Starting its sum of squares high holds its rate down in proportion.
-        squares = first_squares + (3 * learning_rate * frequencies * blocks * length) ** 2
+        # A word that occurs many times in a step has all those updates added up, and would
+        # overshoot. A larger initial sum of squares lowers its learning rate in proportion.
+        squares = initial_squares + (3 * learning_rate * frequencies * blocks * length) ** 2
         start = (self.random.random((len(counts), dim), np.float32) - 0.5) / dim
-        self.inputs = Table(start, squares, self.device)
-        self.outputs = Table(np.zeros(start.shape, np.float32), squares, self.device)
+        self.inputs = AdaGradEmbedding(start, squares, self.device)
+        self.outputs = AdaGradEmbedding(np.zeros(start.shape, np.float32), squares, self.device)
 
     def train(self, progress: bool = True) -> Vectors:
         """Run every epoch, and return the word vectors."""
@@ -106,64 +106,63 @@ class Word2Vec:
     def steps(self) -> Iterator[float]:
         """Train, yielding after each step the number of epochs done, such as 1.25."""
         for epoch in range(math.ceil(self.epochs)):
-            ids, opens = self.batches()
+            ids, is_first = self.batches()
             for step in range(math.ceil(len(ids) * min(1, self.epochs - epoch))):
                 remaining = 1 - (epoch + step / len(ids)) / self.epochs
-                self.step(ids[step], opens[step], self.learning_rate * remaining)
+                self.step(ids[step], is_first[step], self.learning_rate * remaining)
                 yield min(epoch + (step + 1) / len(ids), self.epochs)
 
     def batches(self) -> tuple[Tensor, Tensor]:
-        """One epoch's ids, and whether each opens a document, as (steps, blocks, length)."""
-        ids, opens = thin(self.corpus, self.keep, self.random)
+        """One epoch's ids, and whether each starts a document, as (steps, blocks, length)."""
+        ids, is_first = subsample(self.corpus, self.keep, self.random)
         blocks, length = self.shape
-        # The cuts fall somewhere new each epoch. Each token of padding is a document by itself.
+        # Block boundaries move each epoch. Each token of padding is a document by itself.
         before = self.random.integers(length)
         padding = before, blocks * length - (before + len(ids)) % (blocks * length)
         ids = np.pad(ids, padding, mode="wrap" if len(ids) else "constant").reshape(-1, length)
-        opens = np.pad(opens, padding, constant_values=True).reshape(-1, length)
+        is_first = np.pad(is_first, padding, constant_values=True).reshape(-1, length)
         order = self.random.permutation(len(ids)).reshape(-1, blocks)
-        ids, opens = ids.take(order, axis=0), opens.take(order, axis=0)
-        return torch.from_numpy(ids).to(self.device), torch.from_numpy(opens).to(self.device)
+        ids, is_first = ids.take(order, axis=0), is_first.take(order, axis=0)
+        return torch.from_numpy(ids).to(self.device), torch.from_numpy(is_first).to(self.device)
 
-    def weights(self, ids: Tensor, opens: Tensor) -> tuple[Tensor, Tensor]:
-        """How much each pair counts: as neighbours within a block, and as noise within a hand."""
-        document = opens.cumsum(1, dtype=torch.float32)
-        pairs = (document[:, :, None] - document[:, None, :]).eq_(0).mul_(self.band)
+    def weights(self, ids: Tensor, is_first: Tensor) -> tuple[Tensor, Tensor]:
+        """Each pair's weight: as neighbours within a block, and as noise within a group."""
+        document = is_first.cumsum(1, dtype=torch.float32)
+        pairs = (document[:, :, None] - document[:, None, :]).eq_(0).mul_(self.window_weights)
         importance = self.importance.index_select(0, deal(ids, len(self.noise)).flatten())
-        return pairs, self.noise * importance.view(-1, 1, _HAND)
+        return pairs, self.noise * importance.view(-1, 1, _GROUP_SIZE)
 
-    def step(self, ids: Tensor, opens: Tensor, rate: float) -> None:
+    def step(self, ids: Tensor, is_first: Tensor, rate: float) -> None:
         ids = ids.long()
         to_inputs, to_outputs = _GRADIENTS[self.model](
-            self.inputs.look_up(ids), self.outputs.look_up(ids), *self.weights(ids, opens)
+            self.inputs.look_up(ids), self.outputs.look_up(ids), *self.weights(ids, is_first)
         )
-        self.inputs.descend(ids, to_inputs, rate)
-        self.outputs.descend(ids, to_outputs, rate)
+        self.inputs.update(ids, to_inputs, rate)
+        self.outputs.update(ids, to_outputs, rate)
 
     def vectors(self) -> Vectors:
-        """A copy of the input vectors as they stand. These are what people call word vectors."""
+        """A copy of the current input vectors, which are the usual word vectors."""
         return Vectors(self.words, self.inputs.rows.to("cpu", copy=True).numpy())
 
     def context_vectors(self) -> Vectors:
-        """A copy of the output vectors as they stand."""
+        """A copy of the current output vectors."""
         return Vectors(self.words, self.outputs.rows.to("cpu", copy=True).numpy())
 
     def _tensor(self, values: np.ndarray) -> Tensor:
         return torch.as_tensor(values, dtype=torch.float32, device=self.device)
 
 
-def _band(window: int, length: int) -> np.ndarray:
-    """The weight of each pair of places in a block, which makes up for the pairs a cut parts."""
+def _window_weights(window: int, length: int) -> np.ndarray:
+    """The weight of each pair of positions in a block, scaled up for pairs lost at its ends."""
     distance = abs(np.arange(length)[:, None] - np.arange(length))
     weights = np.zeros(length)
     weights[1 : window + 1] = distance_weights(window, "linear")
     return weights[distance] * length / (length - distance)
 
 
-def _strangers(blocks: int, length: int) -> np.ndarray:
-    """For each token of each hand, an even share for every token that came from another block."""
-    block = deal(
-        torch.from_numpy(np.indices((blocks, length))[0]), blocks * length // _HAND
-    ).numpy()
-    strangers = np.ascontiguousarray(block[:, :, None] != block[:, None, :])
-    return strangers / strangers.sum(2, keepdims=True)
+def _noise_weights(blocks: int, length: int) -> np.ndarray:
+    """For each token, equal weights that sum to 1 on the tokens of its group from other blocks."""
+    block_numbers = torch.from_numpy(np.indices((blocks, length))[0])
+    block = deal(block_numbers, blocks * length // _GROUP_SIZE).numpy()
+    other_block = np.ascontiguousarray(block[:, :, None] != block[:, None, :])
+    return other_block / other_block.sum(2, keepdims=True)

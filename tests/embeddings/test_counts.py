@@ -9,7 +9,7 @@ from scipy.sparse import csr_array, random_array
 
 import sentlab as sl
 from sentlab.embeddings import cooccurrences, counts, truncated_svd, weigh
-from sentlab.embeddings.global_vectors import Shard, _scatter
+from sentlab.embeddings.global_vectors import Shard, _random_shards
 
 DISTANCES = {
     "flat": lambda gap, window: 1,
@@ -123,7 +123,7 @@ def test_gloves_gradients_equal_autograd_on_the_papers_loss():
 
 def test_gloves_shards_hold_every_count_once(topics):
     matrix = cooccurrences(topics).matrix
-    shards = list(_scatter(matrix, np.random.default_rng(0)))
+    shards = list(_random_shards(matrix, np.random.default_rng(0)))
     assert sum(shard.nnz for shard in shards) == matrix.nnz
     assert (sum(shards) != matrix).nnz == 0
 

@@ -10,8 +10,8 @@ from torch.nn.functional import logsigmoid
 
 import sentlab as sl
 from sentlab.embeddings import Word2Vec, windows
+from sentlab.embeddings.adagrad import AdaGradEmbedding
 from sentlab.embeddings.gradients import cbow_gradients, deal, skipgram_gradients
-from sentlab.embeddings.tables import Table
 
 
 def plain_loss(model, inputs, outputs, pairs, noise):
@@ -20,8 +20,8 @@ def plain_loss(model, inputs, outputs, pairs, noise):
     loss = 0
     for block in range(blocks):
         for i in range(length):
-            seat, hand = divmod(block * length + i, len(noise))
-            strangers = outputs.flatten(0, 1)[hand :: len(noise)]
+            member, group = divmod(block * length + i, len(noise))
+            negatives = outputs.flatten(0, 1)[group :: len(noise)]
             neighbours = pairs[block, i]
             if model == "skipgram":
                 predictions = [(neighbours[j], inputs[block, i], j) for j in range(length)]
@@ -31,7 +31,7 @@ def plain_loss(model, inputs, outputs, pairs, noise):
                 predictions = []
             for weight, predictor, target in predictions:
                 real = logsigmoid(outputs[block, target] @ predictor)
-                loss -= weight * (real + noise[hand, seat] @ logsigmoid(-strangers @ predictor))
+                loss -= weight * (real + noise[group, member] @ logsigmoid(-negatives @ predictor))
     return loss
 
 
@@ -49,8 +49,9 @@ def test_the_hand_written_gradients_equal_autograd_on_the_plain_loss(model, grad
 
 
 def test_a_table_steps_by_adagrad_and_adds_up_repeated_rows():
-    table = Table(np.zeros((3, 2), np.float32), np.array([11.0, 1, 50]), torch.device("cpu"))
-    table.descend(torch.tensor([[2, 0, 2]]), torch.tensor([[[3.0, 4], [4, 3], [0, 5]]]), rate=2)
+    rows, squares = np.zeros((3, 2), np.float32), np.array([11.0, 1, 50])
+    table = AdaGradEmbedding(rows, squares, torch.device("cpu"))
+    table.update(torch.tensor([[2, 0, 2]]), torch.tensor([[[3.0, 4], [4, 3], [0, 5]]]), rate=2)
     expected = -2 * torch.tensor([[4 / 6, 3 / 6], [0, 0], [3 / 10, 9 / 10]])
     torch.testing.assert_close(table.rows, expected)
     torch.testing.assert_close(table.look_up(torch.tensor([[2, 0]])), expected[None, [2, 0]])
@@ -62,9 +63,9 @@ def test_pair_weights_average_to_a_shrinking_window_that_stays_in_its_document()
     run = Word2Vec(documents, window=3, subsample=0, min_count=1, device="cpu")
     totals, epochs = torch.zeros(55, 55), 600
     for _ in range(epochs):
-        for ids, opens in zip(*run.batches(), strict=True):
+        for ids, is_first in zip(*run.batches(), strict=True):
             ids = ids.long()
-            pairs, _ = run.weights(ids, opens)
+            pairs, _ = run.weights(ids, is_first)
             totals.index_put_((ids[:, :, None], ids[:, None, :]), pairs, accumulate=True)
     document, place = np.array([word.split(":") for word in run.words], int).T
     distance = abs(place[:, None] - place)
@@ -79,8 +80,8 @@ def test_noise_weights_average_to_k_draws_from_the_smoothed_frequencies():
     run = Word2Vec([tokens], negatives=7, subsample=0.01, device="cpu")
     totals, seen = torch.zeros(4), 0
     for _ in range(5):
-        for ids, opens in zip(*run.batches(), strict=True):
-            _, weights = run.weights(ids.long(), opens)
+        for ids, is_first in zip(*run.batches(), strict=True):
+            _, weights = run.weights(ids.long(), is_first)
             totals.index_put_((deal(ids.long(), len(weights)),), weights.sum(1), accumulate=True)
             seen += ids.numel()
     np.testing.assert_allclose(totals / seen, 7 * counts**0.75 / sum(counts**0.75), rtol=0.05)
@@ -95,13 +96,13 @@ def test_subsampling_keeps_what_gensim_keeps():
 
 
 @given(st.lists(st.lists(st.sampled_from("abc"), min_size=1), min_size=1), st.integers(1, 9))
-def test_thinning_remembers_where_documents_begin(documents, slice_):
+def test_subsampling_remembers_where_documents_begin(documents, slice_):
     corpus = sl.data.corpus(documents)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(windows, "_SLICE", slice_)
-        ids, opens = windows.thin(corpus, np.ones(1), np.random.default_rng(0))
+        patch.setattr(windows, "_CHUNK_TOKENS", slice_)
+        ids, is_first = windows.subsample(corpus, np.ones(1), np.random.default_rng(0))
     sizes = [Counter(document)[corpus.words[0]] for document in documents]
-    assert opens.tolist() == [i == 0 for size in sizes for i in range(size)]
+    assert is_first.tolist() == [i == 0 for size in sizes for i in range(size)]
     assert not ids.any()
 
 

@@ -1,4 +1,4 @@
-"""A table of vectors that learns by AdaGrad, with one rate for each row."""
+"""Word vectors that are trained by AdaGrad, with one learning rate for each row."""
 
 import numpy as np
 import torch
@@ -6,11 +6,10 @@ from torch import Tensor
 from torch.nn.functional import embedding_bag
 
 
-class Table:
-    """Each row's rate is divided by the root of the squared gradients that it has met so far.
+class AdaGradEmbedding:
+    """Each row's learning rate is divided by the root of the sum of its squared gradients so far.
 
-    A rare word therefore takes long steps and a common one short steps, which is what lets a
-    few passes over the text do the work of many (Duchi, Hazan and Singer, 2011).
+    Rare words then take larger steps, so fewer epochs are needed (Duchi, Hazan and Singer, 2011).
     """
 
     def __init__(self, rows: np.ndarray, squares: np.ndarray, device: torch.device) -> None:
@@ -18,11 +17,11 @@ class Table:
         self.squares = torch.tensor(squares, dtype=self.rows.dtype, device=device)  # (words,)
 
     def look_up(self, ids: Tensor) -> Tensor:
-        """`self.rows[ids]`. A bag of one row is the same thing, but is fetched ahead of need."""
+        """`self.rows[ids]`. A bag of one row is the same, and faster because it prefetches."""
         return embedding_bag(ids.reshape(-1, 1), self.rows, mode="sum").view(*ids.shape, -1)
 
-    def descend(self, ids: Tensor, gradients: Tensor, rate: float) -> None:
-        """Step against `gradients`, one for each id. They are overwritten."""
+    def update(self, ids: Tensor, gradients: Tensor, rate: float) -> None:
+        """Take a gradient descent step, given a gradient for each id. Overwrites `gradients`."""
         ids, gradients = ids.reshape(-1), gradients.flatten(0, -2)
         _add(self.squares, ids, torch.linalg.vector_norm(gradients, dim=1).square_())
         rates = self.squares.index_select(0, ids).rsqrt_().mul_(-rate)
@@ -30,7 +29,7 @@ class Table:
 
 
 def _add(target: Tensor, ids: Tensor, values: Tensor) -> None:
-    # Both sum over repeated ids. Each is the one that does so in a fixed order on its device.
+    # Both sum over repeated ids. Each is the deterministic one on its device.
     if target.is_cuda:
         target.index_put_((ids,), values, accumulate=True)
     else:
