@@ -2,9 +2,9 @@
 
 from sentlab.plots.colours import colour
 from sentlab.plots.display import show
-from sentlab.plots.estimates import intervals
+from sentlab.plots.estimates import intervals, scores
 from sentlab.plots.explanations import highlight
-from sentlab.plots.results import confusion, learning_curves, scores
+from sentlab.plots.results import confusion, learning_curves
 from sentlab.plots.style import use_style
 from sentlab.plots.trees import tree
 from sentlab.plots.word_map import word_map

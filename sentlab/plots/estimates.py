@@ -1,4 +1,4 @@
-"""Figures with their uncertainty."""
+"""Scores with their uncertainty, one row for each model."""
 
 from collections.abc import Mapping, Sequence
 from itertools import cycle
@@ -6,11 +6,48 @@ from itertools import cycle
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
+from numpy.typing import ArrayLike
 
-from sentlab.plots.colours import INK, colour
-from sentlab.plots.style import prepare
+from sentlab.plots.colours import INK, colour, colours
+from sentlab.plots.style import percent, prepare
 
 MARKERS = ("x", "+", "1")
+
+
+def scores(
+    results: Mapping[str, ArrayLike],
+    *,
+    label: str = "Accuracy",
+    title: str | None = None,
+    ax: Axes | None = None,
+) -> Axes:
+    """One row per model: a dot per seed or fold, a tick at the mean, and a band of one SD.
+
+    Scores are fractions, as `Classifier.score` returns them.
+    """
+    rows = [np.ravel(np.asarray(values, dtype=float)) for values in results.values()]
+    if not rows or not all(len(row) and ((row >= 0) & (row <= 1)).all() for row in rows):
+        raise ValueError("each name needs at least one score, as a fraction from 0 to 1")
+
+    ax = prepare(ax, title, height=1.1 + 0.42 * len(rows))
+    for place, (row, shade) in enumerate(zip(rows, colours(results), strict=True)):
+        mean, summary = row.mean(), f"{100 * row.mean():.1f}"
+        if len(row) > 1:
+            spread = row.std(ddof=1)
+            summary += f" ± {100 * spread:.1f}"
+            band = [mean - spread, mean + spread]
+            ax.fill_between(band, place - 0.28, place + 0.28, color=shade, alpha=0.2, lw=0)
+            ax.vlines(mean, place - 0.28, place + 0.28, color=INK, lw=1.5, zorder=4)
+        # Dots are spread vertically, so that equal scores don't hide one another.
+        offsets = np.linspace(-0.24, 0.24, len(row) + 2)[1:-1]
+        ax.scatter(row, place + offsets, s=45, color=shade, edgecolor="white", lw=0.6, zorder=3)
+        ax.text(1.02, place, summary, transform=ax.get_yaxis_transform(), va="center")
+
+    key = " (dots: runs; tick and band: mean ± SD)" if max(map(len, rows)) > 1 else ""
+    _label_rows(ax, list(results), label + key)
+    ax.spines["left"].set_visible(False)
+    ax.xaxis.set_major_formatter(percent)
+    return ax
 
 
 def intervals(
@@ -38,11 +75,14 @@ def intervals(
     for (source, figures), marker in zip((published or {}).items(), cycle(MARKERS)):
         values = [100 * figures.get(name, np.nan) for name in names]
         ax.plot(values, range(len(names)), marker, color=INK, ms=7, mew=1.5, label=source)
+    _label_rows(ax, names, label)
+    return ax
 
+
+def _label_rows(ax: Axes, names: Sequence[str], label: str) -> None:
     ax.set_yticks(range(len(names)), list(map(str, names)), parse_math=False, color=INK)
     ax.set_ylim(len(names) - 0.5, -0.5)
     ax.tick_params(axis="y", length=0)
     ax.set_xlabel(label, parse_math=False)
     ax.xaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
     ax.grid(axis="x")
-    return ax

@@ -1,16 +1,15 @@
-"""How models learned and how they scored."""
+"""How a model learned, and which classes it confuses."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
-import numpy as np
+import matplotlib.pyplot as plt
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.ticker import MaxNLocator, PercentFormatter
-from numpy.typing import ArrayLike
+from matplotlib.ticker import FuncFormatter, MaxNLocator
 
-from sentlab.plots.colours import INK, colours
-from sentlab.plots.style import WIDTH, add_legend, prepare
+from sentlab.plots.colours import colours
+from sentlab.plots.style import WIDTH, add_legend, percent, prepare
 
 AXIS_NAMES = {
     "step": "Training step",
@@ -49,7 +48,7 @@ def learning_curves(
     ax = prepare(ax, title)
     lines, used = [], Counter[str]()
     for seeds, colour in zip(runs.values(), colours(runs), strict=True):
-        # Seeds are matched row by row, since their clocks never agree.
+        # Seeds are matched row by row, since their times in seconds differ.
         rows = pd.concat([history.reset_index(drop=True) for history in seeds]).groupby(level=0)
         across, dashes = rows[x].mean(), DASHES[used[colour] % len(DASHES)]
         used[colour] += 1
@@ -63,7 +62,7 @@ def learning_curves(
     if x in ("epoch", "step"):
         ax.xaxis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10]))
     if y.endswith("accuracy"):
-        ax.yaxis.set_major_formatter(_percent)
+        ax.yaxis.set_major_formatter(percent)
     ax.grid(axis="y")
     add_legend(ax, lines, list(runs), handlelength=3.5)  # long enough to show dashes
     return ax
@@ -73,80 +72,31 @@ def _axis_name(column: str) -> str:
     return AXIS_NAMES.get(column, column.replace("_", " ").capitalize())
 
 
-def scores(
-    results: Mapping[str, ArrayLike],
-    *,
-    label: str = "Accuracy",
-    title: str | None = None,
-    ax: Axes | None = None,
-) -> Axes:
-    """One row per model: a dot per seed or fold, a tick at the mean, and a band of one SD.
-
-    Scores are fractions, as `Classifier.score` returns them.
-    """
-    rows = [np.ravel(np.asarray(values, dtype=float)) for values in results.values()]
-    if not rows or not all(len(row) and ((row >= 0) & (row <= 1)).all() for row in rows):
-        raise ValueError("each name needs at least one score, as a fraction from 0 to 1")
-
-    ax = prepare(ax, title, height=1.1 + 0.42 * len(rows))
-    for place, (row, colour) in enumerate(zip(rows, colours(results), strict=True)):
-        mean, summary = row.mean(), f"{100 * row.mean():.1f}"
-        if len(row) > 1:
-            spread = row.std(ddof=1)
-            summary += f" ± {100 * spread:.1f}"
-            band = [mean - spread, mean + spread]
-            ax.fill_between(band, place - 0.28, place + 0.28, color=colour, alpha=0.2, lw=0)
-            ax.vlines(mean, place - 0.28, place + 0.28, color=INK, lw=1.5, zorder=4)
-        # Dots fan out a little, so that equal scores don't hide one another.
-        offsets = np.linspace(-0.24, 0.24, len(row) + 2)[1:-1]
-        ax.scatter(row, place + offsets, s=45, color=colour, edgecolor="white", lw=0.6, zorder=3)
-        ax.text(1.02, place, summary, transform=ax.get_yaxis_transform(), va="center")
-
-    ax.set_yticks(range(len(rows)), list(map(str, results)), parse_math=False, color=INK)
-    ax.set_ylim(len(rows) - 0.5, -0.5)
-    ax.tick_params(axis="y", length=0)
-    ax.spines["left"].set_visible(False)
-    key = " (dots: runs; tick and band: mean ± SD)" if max(map(len, rows)) > 1 else ""
-    ax.set_xlabel(label + key, parse_math=False)
-    ax.xaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
-    ax.xaxis.set_major_formatter(_percent)
-    ax.grid(axis="x")
-    return ax
-
-
 def confusion(counts: pd.DataFrame, *, title: str | None = None, ax: Axes | None = None) -> Axes:
     """Draw a table of counts whose rows are true classes and whose columns are predicted ones.
 
     A cell's shade is its share of its row, so that a rare class is as visible as a common one.
     """
+    import seaborn as sns  # slow to import
+
     if counts.empty:
         raise ValueError("the confusion matrix is empty")
-    values = counts.to_numpy(dtype=float)
-    totals = values.sum(axis=1, keepdims=True)
-    shares = values / np.where(totals > 0, totals, 1)
     side = min(2.2 + 0.45 * len(counts), 2 * WIDTH)
     ax = prepare(ax, title, width=side + 1.6, height=side)
-
-    image = ax.imshow(shares, cmap="Blues", vmin=0, vmax=1)
-    ax.figure.colorbar(image, ax=ax, format=PercentFormatter(1), label="Share of the true class")
-    if max(values.shape) <= MOST_NUMBERED_CLASSES:
-        for (row, column), count in np.ndenumerate(values):
-            text = f"{count:,.0f}" if count.is_integer() else f"{count:.2f}"
-            ink = "white" if shares[row, column] > 0.6 else INK
-            ax.text(column, row, text, ha="center", va="center", color=ink, size=9)
+    values = pd.DataFrame(counts.to_numpy(dtype=float))  # seaborn would parse "$" in the names
+    shares = values.div(values.sum(axis=1), axis=0).fillna(0)
+    texts = values.map(lambda count: f"{count:,.0f}" if count.is_integer() else f"{count:.2f}")
+    annot = texts if max(counts.shape) <= MOST_NUMBERED_CLASSES else None
+    bar = {"format": FuncFormatter(percent), "label": "Share of the true class"}
+    numbers = {"annot": annot, "fmt": "", "annot_kws": {"size": 9}}
+    sns.heatmap(shares, vmin=0, vmax=1, cmap="Blues", cbar_kws=bar, ax=ax, **numbers)
 
     across, down = list(map(str, counts.columns)), list(map(str, counts.index))
-    ax.set_xticks(range(len(across)), across, parse_math=False)
-    ax.set_yticks(range(len(down)), down, parse_math=False)
+    ax.set_xticks(values.columns + 0.5, across, rotation=0, parse_math=False)
+    ax.set_yticks(values.index + 0.5, down, rotation=0, parse_math=False)
     if max(map(len, across)) > 4:
-        for name in ax.get_xticklabels():
-            name.set(rotation=35, ha="right", rotation_mode="anchor")
-    ax.set(xlabel="Predicted class", ylabel="True class")
+        plt.setp(ax.get_xticklabels(), rotation=35, ha="right", rotation_mode="anchor")
+    ax.set(xlabel="Predicted class", ylabel="True class", aspect="equal")
     ax.tick_params(length=0)
-    ax.spines[:].set_visible(False)
     ax.grid(False)
     return ax
-
-
-def _percent(share: float, _: object) -> str:
-    return f"{round(100 * share, 6):g}%"

@@ -73,6 +73,11 @@ def prepare(ax: Axes | None, title: str | None, width: float = WIDTH, height: fl
     return ax
 
 
+def percent(share: float, _: object) -> str:
+    """A tick formatter that writes 0.45 as 45%, with decimals only where they are needed."""
+    return f"{round(100 * share, 6):g}%"
+
+
 def add_legend(ax: Axes, handles: Sequence[Artist], names: Sequence[Any], **options: Any) -> None:
     legend = ax.legend(handles, [str(name) for name in names], frameon=False, **options)
     for text in legend.get_texts():

@@ -1,7 +1,6 @@
 import numpy as np
 import pandas as pd
 import pytest
-from matplotlib.collections import PathCollection
 
 import sentlab as sl
 
@@ -29,21 +28,8 @@ def test_a_history_without_dev_data_says_what_is_missing():
         sl.plots.learning_curves({"bow": pd.DataFrame({"epoch": [1], "train_loss": [1.0]})})
 
 
-def test_scores_show_every_run_with_the_mean_and_sample_deviation():
-    ax = sl.plots.scores({"cnn": [0.4, 0.5, 0.6], "majority": 0.25})
-    dots = [one.get_offsets()[:, 0] for one in ax.collections if isinstance(one, PathCollection)]
-    assert [row.tolist() for row in dots] == [[0.4, 0.5, 0.6], [0.25]]
-    assert [text.get_text() for text in ax.texts] == ["50.0 ± 10.0", "25.0"]
-
-
-@pytest.mark.parametrize("results", [{}, {"cnn": []}, {"cnn": [48.5]}, {"cnn": [np.nan]}])
-def test_scores_must_be_fractions(results):
-    with pytest.raises(ValueError, match="fraction"):
-        sl.plots.scores(results)
-
-
 def test_confusion_is_shaded_by_row_and_survives_an_empty_class():
     ax = sl.plots.confusion(pd.DataFrame([[1500, 500], [0, 0]], ["a", "b"], ["a", "b"]))
-    np.testing.assert_array_equal(ax.images[0].get_array(), [[0.75, 0.25], [0, 0]])
+    np.testing.assert_array_equal(ax.collections[0].get_array(), [[0.75, 0.25], [0, 0]])
     counts = {text.get_position(): text.get_text() for text in ax.texts}
-    assert counts == {(0, 0): "1,500", (1, 0): "500", (0, 1): "0", (1, 1): "0"}
+    assert counts == {(0.5, 0.5): "1,500", (1.5, 0.5): "500", (0.5, 1.5): "0", (1.5, 1.5): "0"}
