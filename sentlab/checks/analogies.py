@@ -1,10 +1,8 @@
 """The self-check for the chapter on similarity and analogies."""
 
-from typing import Any
-
 import numpy as np
 
-from sentlab.checks.core import Mistake, check, close, expect, numbers
+from sentlab.checks.core import Answer, Mistake, check, close, expect, numbers
 
 _ROWS = [[0.8, 0.6, 0.0], [0.48, 0.64, 0.6], [0.0, -0.6, 0.8], [-0.6, 0.8, 0.0]]
 _RIGHT = [[0.8, -0.6, 0.0], [0, 0, 1], [0.3288, -0.2466, 0.9117], [-0.8, 0.6, 0.0]]
@@ -12,7 +10,7 @@ _UNSCALED = [[0.224, -0.168, 0.0], [0, 0, 0.6], [0.288, -0.216, 0.8], [-0.768, 0
 
 
 @check
-def remove_direction(answer: Any) -> None:
+def remove_direction(answer: Answer) -> None:
     """Check the removal of one direction from a table of unit vectors."""
     case, unit = "for 4 rows and the direction (0.6, 0.8, 0)", np.array([0.6, 0.8, 0.0])
     matrix = np.array(_ROWS)

@@ -1,15 +1,14 @@
 """Self-checks for the chapter on transformers."""
 
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
-from sentlab.checks.core import Mistake, check, close, expect, numbers
+from sentlab.checks.core import Answer, Mistake, check, close, expect, numbers
 
 
 @check
-def padded_attention(answer: Callable[..., Any]) -> None:
+def padded_attention(answer: Answer) -> None:
     """Check `answer(Q, K, V, lengths)`: attention in which no word attends to padding."""
     import torch
 

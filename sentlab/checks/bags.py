@@ -1,16 +1,16 @@
 """Self-checks for the chapter on bags of words."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import Any
 
-from sentlab.checks.core import Mistake, check, close, expect, numbers, plain
+from sentlab.checks.core import Answer, Mistake, check, close, expect, numbers, plain
 
 _COUNTED = "padding is counted in your mean"
 _BY_ZEROS = "you take zeros for padding, but a real word can hold zeros too: go by `lengths`"
 
 
 @check
-def mean_vector(answer: Callable[..., Any]) -> None:
+def mean_vector(answer: Answer) -> None:
     """Check `answer(vectors, lengths)`: each sentence's mean word vector, ignoring padding."""
     import torch
 
@@ -29,18 +29,16 @@ def mean_vector(answer: Callable[..., Any]) -> None:
     expect(padded_with([0, 0]), right, "for two sentences of 3 and 2 words", mistakes)
 
     vectors = torch.tensor([[[2.0, 4, -6], [0, 0, 0]], [[1, -1, 5], [0, 0, 0]]])
-    expect(
-        answer(vectors, torch.tensor([2, 1])),
-        [[1, 2, -3], [1, -1, 5]],
-        "for sentences of 2 words and 1, where one real word's vector is zero",
-        {_BY_ZEROS: [[2, 4, -6], [1, -1, 5]]},
-    )
+    mistakes = {_BY_ZEROS: [[2, 4, -6], [1, -1, 5]]}
+    case = "for sentences of 2 words and 1, where one real word's vector is zero"
+    expect(answer(vectors, torch.tensor([2, 1])), [[1, 2, -3], [1, -1, 5]], case, mistakes)
+
     if not close(numbers(padded_with([50, -70]), (2, 2)), right):
         raise Mistake(f"{_COUNTED}: it is added in, and it need not be zero")
 
 
 @check
-def mark_negation(answer: Callable[[list[str]], Any]) -> None:
+def mark_negation(answer: Answer) -> None:
     """Check `answer(tokens)`: NOT_ before each token between a negator and punctuation."""
 
     def marked(text: str) -> list[str]:

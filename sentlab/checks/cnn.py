@@ -1,15 +1,14 @@
 """Self-checks for the chapter on convolutional networks."""
 
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
-from sentlab.checks.core import Mistake, check, close, expect, numbers
+from sentlab.checks.core import Answer, Mistake, check, close, expect, numbers
 
 
 @check
-def k_max(answer: Callable[..., Any]) -> None:
+def k_max(answer: Answer) -> None:
     """Check `answer(scores, counts, k)`: each filter's k best real windows, in sentence order."""
     import torch
 

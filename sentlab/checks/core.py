@@ -10,6 +10,8 @@ from typing import Any
 
 import numpy as np
 
+Answer = Callable[..., Any]  # the reader's function
+
 
 class Mistake(AssertionError):
     """An exercise's answer is wrong. The message names the likely cause."""
@@ -19,11 +21,11 @@ class _NotAttempted(Exception):
     """The answer is still the stub."""
 
 
-def check(examine: Callable[[Any], None]) -> Callable[[Any], None]:
+def check(examine: Callable[[Answer], None]) -> Callable[[Answer], None]:
     """Make a self-check of a function that tries an answer and raises `Mistake` if it is wrong."""
 
     @wraps(examine)
-    def run(answer: Any) -> None:
+    def run(answer: Answer) -> None:
         if not callable(answer):
             raise Mistake("give the check your function itself, without calling it")
         try:
@@ -120,7 +122,7 @@ def _gives(result: Any, value: Any, tolerance: float) -> bool:
         return False
 
 
-def _call(answer: Any, *arguments: Any) -> Any:
+def _call(answer: Answer, *arguments: Any) -> Any:
     """The answer's result. An error becomes a `Mistake` that says what the answer was given."""
     given = ", ".join(map(_describe, arguments))  # before the answer can change them
     try:

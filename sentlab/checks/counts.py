@@ -1,14 +1,12 @@
 """The self-check for the chapter on counting."""
 
-from typing import Any
-
 import numpy as np
 
-from sentlab.checks.core import Mistake, check, close, expect, numbers
+from sentlab.checks.core import Answer, Mistake, check, close, expect, numbers
 
 
 @check
-def sided_counts(answer: Any) -> None:
+def sided_counts(answer: Answer) -> None:
     """Check a co-occurrence matrix that keeps left and right contexts apart."""
 
     def count(documents: list[list[int]], window: int) -> np.ndarray:
@@ -23,17 +21,15 @@ def sided_counts(answer: Any) -> None:
     if found[0, 5] or found[2, 0]:
         raise Mistake("the window is too wide: a window of 1 holds only the next word on each side")
     left, right = np.eye(3, k=-1), np.eye(3, k=1)
-    expect(
-        found,
-        np.hstack([left, right]),
-        "for the document [0, 1, 2] and a window of 1",
-        {
-            "left and right are swapped: the left contexts come first": np.hstack([right, left]),
-            "both halves hold both sides: keep them apart": np.hstack([left + right] * 2),
-            "nothing is counted: a window of 1 includes the distance 1": np.zeros((3, 6)),
-            "the right contexts are missing: `range` stops short": np.hstack([left, 0 * right]),
-        },
-    )
+    mistakes = {
+        "left and right are swapped: the left contexts come first": np.hstack([right, left]),
+        "both halves hold both sides: keep them apart": np.hstack([left + right] * 2),
+        "nothing is counted: a window of 1 includes the distance 1": np.zeros((3, 6)),
+        "the right contexts are missing: `range` stops short": np.hstack([left, 0 * right]),
+    }
+    case = "for the document [0, 1, 2] and a window of 1"
+    expect(found, np.hstack([left, right]), case, mistakes)
+
     if count([[0, 1], [2]], 1)[2].any():
         raise Mistake("a window crosses from one document into the next")
     if not count([[0, 1], [1, 2], [0]], 1)[1, 5]:

@@ -1,15 +1,14 @@
 """Self-checks for the chapter on the LSTM."""
 
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
-from sentlab.checks.core import check, expect
+from sentlab.checks.core import Answer, check, expect
 
 
 @check
-def survival(answer: Callable[..., Any]) -> None:
+def survival(answer: Answer) -> None:
     """Check `answer(f)`: the share of what each word wrote that reaches the last memory."""
     import torch
 
@@ -36,7 +35,7 @@ def survival(answer: Callable[..., Any]) -> None:
 
 
 @check
-def cheapest_answer(answer: Callable[..., Any]) -> None:
+def cheapest_answer(answer: Answer) -> None:
     """Check `answer(probabilities, costs)`: each sentence's class of least expected cost."""
     probabilities = np.array([[0.2, 0.1, 0.7], [0.5, 0.2, 0.3], [0.1, 0.6, 0.3], [0, 0.3, 0.7]])
     costs = np.array([[0.0, 1, 9], [1, 0, 1], [1, 1, 0]])

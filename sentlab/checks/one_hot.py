@@ -1,10 +1,8 @@
 """The self-check for the chapter on one-hot vectors."""
 
-from typing import Any
-
 import numpy as np
 
-from sentlab.checks.core import Mistake, check, close, expect, floats, numbers
+from sentlab.checks.core import Answer, Mistake, check, close, expect, floats, numbers
 
 # "cat", "cart" and "banana" have 11 distinct pieces. Most mistakes change that number.
 _WIDTHS = {
@@ -19,7 +17,7 @@ _WIDTHS = {
 
 
 @check
-def piece_vectors(answer: Any) -> None:
+def piece_vectors(answer: Answer) -> None:
     """Check vectors made from words' three-character pieces. The columns may be in any order."""
     result = answer(["cat", "car", "banana", "puppy"], ["cat", "cart", "banana"])
     shape = floats(result).shape

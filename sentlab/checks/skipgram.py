@@ -3,7 +3,7 @@
 import math
 from typing import Any
 
-from sentlab.checks.core import Mistake, check, close, expect, numbers
+from sentlab.checks.core import Answer, Mistake, check, close, expect, numbers
 
 _MISTAKES = {
     "you add the window's vectors: divide by how many there are": [14.717, 13.5447],
@@ -21,7 +21,7 @@ _MISTAKES = {
 
 
 @check
-def cbow_loss(answer: Any) -> None:
+def cbow_loss(answer: Answer) -> None:
     """Check word2vec's CBOW loss, on one full window and one with padding."""
     import torch
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from sentlab.checks.core import Mistake, check, expect, numbers
+from sentlab.checks.core import Answer, Mistake, check, expect, numbers
 
 _SCORES = [[1.0, -4], [3, -2], [-5, 6], [2, -1], [0.5, -3], [7, -8]]
 _MISTAKES = {
@@ -20,7 +20,7 @@ _MISTAKES = {
 
 
 @check
-def sentence_maxima(answer: Any) -> None:
+def sentence_maxima(answer: Answer) -> None:
     """Check a maximum over each sentence's rows, and that it neither loops nor pads."""
     import torch
 
@@ -42,7 +42,7 @@ def sentence_maxima(answer: Any) -> None:
         )
 
 
-def _result_sizes(answer: Any, lengths: list[int]) -> list[int]:
+def _result_sizes(answer: Answer, lengths: list[int]) -> list[int]:
     """The number of entries in the result of each PyTorch call that the answer makes."""
     import torch
 

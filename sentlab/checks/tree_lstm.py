@@ -1,11 +1,10 @@
 """Self-checks for the chapter on the Tree-LSTM."""
 
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
-from sentlab.checks.core import Mistake, check, close, expect, numbers
+from sentlab.checks.core import Answer, Mistake, check, close, expect, numbers
 from sentlab.trees import from_brackets
 
 _TREES = [
@@ -17,7 +16,7 @@ _PHRASES, _HEIGHT = 8, 3
 
 
 @check
-def by_height(answer: Callable[..., Any]) -> None:
+def by_height(answer: Answer) -> None:
     """Check `answer(trees, leaf, branch)`: the roots' h, with one call of `branch` a height.
 
     The words are digits. A node's c counts the words beneath it. The first unit of its h spells

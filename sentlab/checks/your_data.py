@@ -1,17 +1,15 @@
 """The self-check for the chapter on your own data."""
 
-from typing import Any
-
 import numpy as np
 
-from sentlab.checks.core import Mistake, check, numbers
+from sentlab.checks.core import Answer, Mistake, check, numbers
 
 # 25 rows by 10 authors, who wrote from 1 to 8 rows each, and not one after another.
 _AUTHORS = "abacadbeafcagbdahciabjdea"
 
 
 @check
-def group_split(answer: Any) -> None:
+def group_split(answer: Answer) -> None:
     """Check a split that keeps groups whole, by its properties: any random order will do."""
     groups = np.array(list(_AUTHORS))
 
