@@ -1,15 +1,24 @@
 """Labelled texts, as every loader returns them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any, overload
+
+import numpy as np
 
 from sentlab.trees import Tree
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 @dataclass(frozen=True, repr=False)
 class Split:
-    """Texts as they were written, a label for each and, in a treebank, a tree for each."""
+    """Texts as they were written, a label for each and, in a treebank, a tree for each.
+
+    `split[3]` is one row, as (text, label). A slice, a list of row numbers or a mask with one
+    True or False for each row gives a smaller Split.
+    """
 
     texts: list[str]
     labels: list[Any]
@@ -37,6 +46,39 @@ class Split:
 
     def __repr__(self) -> str:
         return f"Split({len(self):,} {'texts' if self.trees is None else 'trees'})"
+
+    @overload
+    def __getitem__(self, rows: int | np.integer) -> tuple[str, Any]: ...
+    @overload
+    def __getitem__(self, rows: slice | Sequence[int] | np.ndarray) -> "Split": ...
+    def __getitem__(self, rows: Any) -> Any:
+        if isinstance(rows, int | np.integer):
+            return self.texts[rows], self.labels[rows]
+        if isinstance(rows, slice):
+            return self.take(range(len(self))[rows])
+        chosen = np.asarray(rows)
+        if chosen.ndim > 1 or (chosen.size and chosen.dtype.kind not in "biu"):
+            raise TypeError(
+                f"a Split takes row numbers, a slice or a mask, not {rows!r:.60}. "
+                "Its columns are .texts and .labels"
+            )
+        if chosen.ndim == 0:  # such as the tensor that argmax returns
+            return self[chosen.item()]
+        if chosen.dtype == bool:
+            if len(chosen) != len(self):
+                raise IndexError(f"the mask has {len(chosen):,} values for {len(self):,} rows")
+            chosen = np.flatnonzero(chosen)
+        return self.take(chosen.tolist())
+
+    def to_frame(self) -> "pd.DataFrame":
+        """A DataFrame with the columns `text`, `label` and, in a treebank, `tree`."""
+        import pandas as pd
+
+        # pandas' own string type may refuse half an emoji, as in a tweet that was cut short.
+        frame = pd.DataFrame({"text": pd.Series(self.texts, dtype=object), "label": self.labels})
+        if self.trees is not None:
+            frame["tree"] = pd.Series(self.trees, dtype=object)
+        return frame
 
     def take(self, rows: Iterable[int]) -> "Split":
         """The given rows, in the given order."""
