@@ -42,6 +42,19 @@ class Book:
         """The setting for this profile, such as a number of epochs."""
         return offline if self.offline else full
 
+    def expect(self, condition: object, finding: str) -> None:
+        """Print a note if this run does not show `finding`, a result that the chapter discusses.
+
+        A reader's own experiment may differ from the book's, so the chapter carries on. The
+        book's tests set SENTLAB_STRICT=1, which makes the difference an AssertionError.
+        """
+        if condition:
+            return
+        note = f"This run differs from the book's, which shows: {finding.rstrip('.')}."
+        if os.environ.get("SENTLAB_STRICT") == "1":
+            raise AssertionError(note)
+        print(f"{note}\nThat is normal if you have changed the data, a setting or the code.")
+
     def dataset(self, name: str) -> Dataset:
         """The named benchmark; offline, the toy treebank in its place."""
         if not self.offline or name == "toy":

@@ -55,6 +55,16 @@ def test_the_full_profile_never_falls_back_to_a_stand_in():
         Book("full").dataset("sst5")
 
 
+def test_a_result_that_differs_from_the_books_gives_a_reader_a_note(monkeypatch, capsys):
+    monkeypatch.delenv("SENTLAB_STRICT", raising=False)
+    Book("full").expect(np.float32(0.8) > 0.5, "the model beats chance")
+    assert capsys.readouterr() == ("", "")
+    Book("full").expect(np.float32(0.4) > 0.5, "the model beats chance")
+    note, errors = capsys.readouterr()
+    assert note.startswith("This run differs from the book's, which shows: the model beats chance.")
+    assert errors == ""
+
+
 class Example:
     @property
     def fenced(self):

@@ -90,6 +90,7 @@ def run_cells(cells, profile, report, python=sys.executable, unreported=None):
     )
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         environment = {**os.environ, "SENTLAB_PROFILE": profile, "TQDM_DISABLE": "1"}
+        environment["SENTLAB_STRICT"] = "1"  # a failed `book.expect` fails the run
         environment["PYDEVD_DISABLE_FILE_VALIDATION"] = "1"  # an older kernel's debugger complains
         if os.name == "posix":  # sockets in a private folder, in place of open TCP ports
             client.km.transport, client.km.ip = "ipc", str(Path(folder, ".kernel"))

@@ -1,8 +1,10 @@
 """A pytest plugin: when nbval has run a student's notebook, its kernel runs the solutions too.
 
-So the tests cover both editions, and train each model once.
+So the tests cover both editions, and train each model once. A failed `book.expect`, which
+only prints a note for a reader, fails its cell here.
 """
 
+import os
 from collections import defaultdict
 
 import pytest
@@ -24,6 +26,10 @@ class ChapterFile(IPyNbFile):
                 cell=cell,
                 options=defaultdict(bool),
             )
+
+
+def pytest_configure():
+    os.environ["SENTLAB_STRICT"] = "1"  # the kernels inherit it
 
 
 @pytest.hookimpl(wrapper=True)

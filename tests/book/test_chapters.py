@@ -1,5 +1,6 @@
 """The committed notebooks are fit to publish."""
 
+import ast
 import re
 
 import pytest
@@ -42,6 +43,13 @@ def test_no_chapter_deletes_files(chapter):
     deletion = r"\b(rmtree|unlink|rmdir|removedirs|os\.remove)\b|[!%]rm\b"
     cells = [cell for cell in chapter.build(solutions=True).cells if cell.cell_type == "code"]
     assert [cell.source for cell in cells if re.search(deletion, cell.source)] == []
+
+
+@pytest.mark.parametrize("chapter", CHAPTERS, ids=lambda chapter: chapter.name)
+def test_every_assert_says_what_it_means(chapter):
+    nodes = ast.walk(ast.parse(chapter.source.read_text("utf-8")))
+    bare = [ast.unparse(node) for node in nodes if isinstance(node, ast.Assert) and not node.msg]
+    assert bare == [], "add a message or, for a result of the book's, use book.expect"
 
 
 def test_an_outdated_listing_is_noticed(displayed):

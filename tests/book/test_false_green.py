@@ -26,6 +26,11 @@ import contextlib
 with contextlib.suppress(NotImplementedError):
     assert double(1) == 3, "a wrong " + "solution"
 """
+UNEXPECTED = """
+# %%
+from sentlab.notebook import Book
+Book("offline").expect(0.4 > 0.5, "the model " + "beats chance")
+"""
 NO_LEARNING = """\
 from sentlab.training.optimiser import Optimiser
 step = Optimiser.step
@@ -49,6 +54,15 @@ def test_the_suite_fails_on_a_raising_cell_and_on_a_wrong_solution(chapter, fold
     assert "ZeroDivisionError" in done.stdout and "a wrong solution" in done.stdout
 
 
+def test_the_suite_and_the_tool_fail_on_an_unexpected_result(chapter, folder, source, capsys):
+    chapter.source.write_text(source + UNEXPECTED)
+    chapter.store(chapter.build())
+    done = nbval(folder)
+    assert done.returncode == 1 and "the model beats chance" in done.stdout
+    assert notebooks.main(["run"], folder) == 1
+    assert "the model beats chance" in capsys.readouterr().err
+
+
 def test_the_suite_fails_on_a_real_chapter_whose_model_does_not_learn(tmp_path):
     [real] = chapters.find(["07"])
     (tmp_path / "src").mkdir()
@@ -64,7 +78,7 @@ def test_the_suite_fails_on_a_real_chapter_whose_model_does_not_learn(tmp_path):
 @pytest.mark.parametrize("chapter", chapters.find(), ids=lambda chapter: chapter.name)
 def test_every_chapter_asserts_something_and_hides_no_cell_from_nbval(chapter):
     code = "\n".join(cell.source for cell in chapters.code_cells(chapter.build()))
-    assert re.search(r"^\s*assert ", code, re.MULTILINE)
+    assert re.search(r"^\s*(assert |book\.expect\()", code, re.MULTILINE)
     assert "NBVAL_" not in chapter.source.read_text(encoding="utf-8")
 
 
