@@ -1,5 +1,6 @@
 """A sentence with each word shaded by its effect on a prediction."""
 
+from dataclasses import dataclass
 from html import escape
 from typing import TYPE_CHECKING
 
@@ -12,17 +13,28 @@ if TYPE_CHECKING:
     import pandas as pd
 
 
-class Html(str):
-    """Markup that a notebook displays, and that can be written to a file like any string."""
+@dataclass(frozen=True, repr=False)
+class Html:
+    """Markup that a notebook displays. It is no `str`, because Colab shows any `str` as text."""
+
+    markup: str
+    description: str  # for a viewer that cannot show markup
+
+    def __str__(self) -> str:
+        return self.markup
+
+    def __repr__(self) -> str:
+        return self.description
 
     def _repr_html_(self) -> str:
-        return str(self)
+        return self.markup
 
 
 def highlight(explanation: "pd.DataFrame", *, title: str | None = None) -> Html:
     """Shade each `word` by its `effect`: blue for the prediction, red and underlined against it.
 
     The strongest effect gets the deepest shade, and hovering over a word gives its number.
+    A notebook displays the result, and `str` of it is the HTML.
     """
     if missing := {"word", "effect"} - set(explanation.columns):
         raise ValueError(f"an explanation needs the columns word and effect; it lacks {missing}")
@@ -39,7 +51,8 @@ def highlight(explanation: "pd.DataFrame", *, title: str | None = None) -> Html:
     # The first two classes stop MathJax, old and new, from reading "$5 or $6" as a formula.
     return Html(
         '<div class="tex2jax_ignore mathjax_ignore sentlab-highlight" style="line-height:2">'
-        f'{heading}<div>{words}</div><div style="font-size:0.8em">{key}</div></div>'
+        f'{heading}<div>{words}</div><div style="font-size:0.8em">{key}</div></div>',
+        "A text with each word shaded by its effect",
     )
 
 

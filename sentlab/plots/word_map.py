@@ -13,17 +13,13 @@ from sentlab.plots.explanations import Html
 _BUTTON = "font:inherit;color:inherit;background:none;border:1px solid #888;border-radius:4px"
 
 
-class WordMap(Html):
-    def __repr__(self) -> str:
-        return "An interactive map of words"  # or a notebook would store the markup twice
-
-
 def word_map(
     words: Sequence[str], points: ArrayLike, *, title: str, neighbours: ArrayLike | None = None
-) -> WordMap:
+) -> Html:
     """Draw `words[i]` at `points[i]`. Where labels would overlap, the earlier word gets its own.
 
     `neighbours[i]` lists the positions in `words` that are joined to word `i` on hovering.
+    A notebook displays the result, and `str` of it is the HTML.
     """
     points = np.asarray(points, float)
     if not len(words) or points.shape != (len(words), 2) or not np.isfinite(points).all():
@@ -43,7 +39,7 @@ def word_map(
     )
     script = files("sentlab.plots").joinpath("word_map.js").read_text(encoding="utf-8")
     # Words travel as an escaped attribute and are only ever drawn as text, never as markup.
-    return WordMap(
+    return Html(
         '<div class="tex2jax_ignore mathjax_ignore sentlab-word-map" style="width:100%" '
         f'data-map="{escape(json.dumps(content, separators=(",", ":")))}">'
         f'<b>{escape(title)}</b><div style="display:flex;gap:0.4em;margin:0.4em 0">'
@@ -53,5 +49,6 @@ def word_map(
         'width:100%;height:min(32em,130vw);outline:1px solid #888;touch-action:none"></canvas>'
         '<div role="status" style="min-height:3em;margin-top:0.4em">'
         "This map is drawn by a script, which the book's site and a running notebook allow."
-        f"</div></div><script>{script}</script>"
+        f"</div></div><script>{script}</script>",
+        "An interactive map of words",
     )
