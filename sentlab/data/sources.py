@@ -32,10 +32,11 @@ class Source:
     terms: str
     downloads: list[Download]
     advice: str = ""  # what else to try when the download fails
+    archive: str = ""  # the address of a .tar.gz that holds all the files, to save requests
 
     @property
     def bytes(self) -> int | None:
-        """The size of the whole download, if known."""
+        """The size of all its files, if known."""
         return sum(download.bytes or 0 for download in self.downloads) or None
 
     def __repr__(self) -> str:

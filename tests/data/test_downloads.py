@@ -5,12 +5,16 @@ import hashlib
 import io
 import json
 import os
+import random
 import socket
 import subprocess
 import sys
+import tarfile
 import threading
+import time
 import zipfile
 from collections import Counter
+from email.utils import formatdate
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
@@ -38,12 +42,21 @@ class Handler(BaseHTTPRequestHandler):
         if route == "busy-once" and server.hits[route] == 1:
             status = 429
         body = b"<html>Sign in to the Wi-Fi</html>" if route == "html" else server.body
+        if route.startswith("wait") and server.hits[route] == 1:
+            status = 429
+        if route.endswith("tar.gz"):
+            body = server.archive
+        first = server.hits[route] == 1
+        if route == "silent-once" and first:
+            server.release.wait(30)
         self.send_response(status)
+        if route.startswith("wait"):
+            self.send_header("Retry-After", server.retry_after)
         if route != "half-unannounced":
             self.send_header("Content-Length", str(len(body)))
         self.end_headers()
         self.wfile.write(body[: len(body) // 2])
-        if route == "held":
+        if route == "held" or (route.startswith("stalls-once") and first):
             server.holding.set()
             server.release.wait(30)
         if not route.startswith("half"):
@@ -57,7 +70,7 @@ class Handler(BaseHTTPRequestHandler):
 def root(tmp_path, monkeypatch):
     monkeypatch.setenv("SENTLAB_DATA", str(tmp_path / "data"))
     monkeypatch.setenv("no_proxy", "127.0.0.1")
-    monkeypatch.setattr(downloads, "PAUSES", (0, 0, 0))
+    monkeypatch.setattr(downloads, "PAUSES", (0, 0, 0, 0))
     monkeypatch.setattr(downloads, "user_cache", lambda: tmp_path / "cache")
     return tmp_path / "data"
 
@@ -160,6 +173,96 @@ def test_a_silent_server_is_given_up(offer, monkeypatch):
     monkeypatch.setattr(downloads, "TIMEOUT", (1, 0.3))
     offer("held", "good")
     assert contents(fetch("demo")) == {"rows.txt": BODY}
+
+
+@pytest.mark.parametrize("route", ["silent-once", "stalls-once"])
+def test_a_time_out_is_tried_again(offer, server, monkeypatch, route):
+    monkeypatch.setattr(downloads, "TIMEOUT", (1, 0.5))
+    offer(route)
+    assert contents(fetch("demo")) == {"rows.txt": BODY}
+    assert server.hits == {route: 2}
+
+
+@pytest.mark.parametrize(("header", "seconds"), [("90", 90), ("date", 120), ("soon", 0)])
+def test_retry_after_is_honoured(offer, server, monkeypatch, header, seconds):
+    slept = []
+    monkeypatch.setattr(time, "sleep", slept.append)
+    server.retry_after = formatdate(time.time() + 120, usegmt=True) if header == "date" else header
+    offer("wait")
+    assert contents(fetch("demo")) == {"rows.txt": BODY}
+    assert sum(slept) == pytest.approx(seconds, abs=10)
+
+
+def test_a_long_retry_after_is_reported_and_the_server_left_alone(offer, server):
+    server.retry_after = "1800"
+    offer("wait")
+    with pytest.raises(DownloadError, match="429, and asks you to try again in 30 minutes"):
+        fetch("demo")
+    assert server.hits == {"wait": 1}
+
+
+PARTS = {f"part_{number}": random.Random(number).randbytes(50_000) for number in range(6)}
+IN_FOLDER = {"demo/rows.txt": BODY} | {f"other/{name}": data for name, data in PARTS.items()}
+
+
+@pytest.fixture
+def share(server, monkeypatch):
+    """Make "demo" and "other" share an archive of these members. Only rows.txt is also served."""
+
+    def make(route, members):
+        content, address = io.BytesIO(), f"http://127.0.0.1:{server.server_port}"
+        with tarfile.open(fileobj=content, mode="w:gz") as archive:
+            for name, data in members.items():
+                member = tarfile.TarInfo(f"repository-1c0f/{name}")
+                member.size = len(data)
+                archive.addfile(member, io.BytesIO(data))
+        server.archive = content.getvalue()
+        for name, files in {"demo": {"rows.txt": BODY}, "other": PARTS}.items():
+            listed = [
+                Download(file, [f"{address}/good"], f"md5:{hashlib.md5(x).hexdigest()}", len(x))
+                for file, x in files.items()
+            ]
+            source = Source(name, "", "", listed, archive=f"{address}/{route}")
+            monkeypatch.setitem(SOURCES, name, source)
+
+    return make
+
+
+def test_sources_that_share_an_archive_take_one_request(share, server, root, tmp_path):
+    decoys = {"older/rows.txt": BODY.upper(), "../../outside.txt": b"unwanted"}
+    share("tar.gz", decoys | {"data/rows.txt": BODY} | PARTS)
+    fetch("demo"), fetch("other")
+    assert contents(root) == IN_FOLDER and not (tmp_path / "outside.txt").exists()
+    assert server.hits == {"tar.gz": 1}
+
+
+def test_an_archive_is_read_no_further_than_its_last_wanted_file(share, server, root):
+    share("half-tar.gz", PARTS | {"rows.txt": BODY, "rest": random.Random(9).randbytes(900_000)})
+    fetch("other")
+    assert contents(root) == IN_FOLDER
+    assert server.hits == {"half-tar.gz": 1}
+
+
+def test_an_archive_that_stalls_is_asked_for_again(share, server, root, monkeypatch):
+    monkeypatch.setattr(downloads, "TIMEOUT", (1, 0.5))
+    share("stalls-once-tar.gz", PARTS | {"rows.txt": BODY})
+    fetch("other")
+    assert contents(root) == IN_FOLDER
+    assert server.hits == {"stalls-once-tar.gz": 2}
+
+
+@pytest.mark.parametrize("route", ["tar.gz", "gone", "html"])
+def test_a_file_that_the_archive_lacks_or_has_wrong_comes_by_itself(share, server, route):
+    share(route, PARTS | {"rows.txt": BODY.upper()})
+    assert contents(fetch("demo")) == {"rows.txt": BODY}
+    assert server.hits["good"] == 1
+
+
+def test_an_archive_leaves_the_files_that_are_there(share, root):
+    share("tar.gz", PARTS | {"rows.txt": BODY})
+    put(root / "other", {"part_0": b"copied by hand"})
+    fetch("demo")
+    assert contents(root) == IN_FOLDER | {"other/part_0": b"copied by hand"}
 
 
 def test_finished_files_survive_a_later_failure(offer, server, root):
@@ -289,3 +392,11 @@ def test_every_download_has_a_hash_and_secure_addresses():
         algorithm, digest = download.hash.split(":")
         assert len(digest) == 2 * hashlib.new(algorithm).digest_size
         assert {url.split(":")[0] for url in download.urls} == {"https"}
+
+
+def test_an_archive_is_of_the_commit_that_the_files_own_addresses_name():
+    for source in (one for one in SOURCES.values() if one.archive):
+        path = source.archive.removeprefix("https://codeload.github.com/").replace("/tar.gz", "")
+        for download in source.downloads:
+            assert download.bytes and not download.members
+            assert download.urls[-1].startswith(f"https://raw.githubusercontent.com/{path}/")
