@@ -5,6 +5,8 @@ import os
 import re
 import textwrap
 import warnings
+from collections.abc import Iterable
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -12,6 +14,7 @@ import numpy as np
 
 import sentlab as sl
 from sentlab.data import Dataset, toy
+from sentlab.progress import progress_bar
 
 if TYPE_CHECKING:
     from sentlab.vectors import Vectors
@@ -21,6 +24,7 @@ PROFILES = {
     "offline": "small stand-ins for the real data, so the numbers are not the book's",
 }
 Choice = TypeVar("Choice")
+Item = TypeVar("Item")
 
 
 @dataclass(frozen=True)
@@ -54,6 +58,14 @@ class Book:
         if os.environ.get("SENTLAB_STRICT") == "1":
             raise AssertionError(note)
         print(f"{note}\nThat is normal if you have changed the data, a setting or the code.")
+
+    def progress(self, items: Iterable[Item], description: str) -> Iterable[Item]:
+        """The items of a slow loop, with a progress bar that shows from the start."""
+        return progress_bar(items, description=description, delay=0)
+
+    def working(self, description: str) -> AbstractContextManager[Any]:
+        """Show a line while a `with` block runs, for a slow call that reports no progress."""
+        return progress_bar(description=description, delay=0, bar_format="{desc} ...")
 
     def dataset(self, name: str) -> Dataset:
         """The named benchmark; offline, the toy treebank in its place."""

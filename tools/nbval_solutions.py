@@ -29,7 +29,7 @@ class ChapterFile(IPyNbFile):
 
 
 def pytest_configure():
-    os.environ["SENTLAB_STRICT"] = "1"  # the kernels inherit it
+    os.environ.update(SENTLAB_STRICT="1", TQDM_DISABLE="1")  # the kernels inherit it
 
 
 @pytest.hookimpl(wrapper=True)

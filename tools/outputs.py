@@ -31,6 +31,8 @@ def tidy(cell):
     for output in cell.outputs:
         if any("widget" in kind for kind in output.get("data", {})):
             continue
+        if output.get("data") == {"text/plain": ""}:  # a bar that has finished
+            continue
         last = joined[-1] if joined else {}
         if output.output_type == "stream" and last.get("name") == output.name:
             last["text"] += output.text

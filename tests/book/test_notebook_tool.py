@@ -91,6 +91,7 @@ def test_progress_bars_and_widgets_leave_no_trace():
     [cell] = holding(
         stream("one\r\n"),
         new_output("display_data", {"application/vnd.jupyter.widget-view+json": {}}),
+        new_output("display_data", {"text/plain": ""}),
         stream("two\n"),
         stream("\rTraining:  50%|##  | 1/2 [00:01<00:01, 1.0it/s]", "stderr"),
         stream("\rTraining: 100%|####| 2/2 [00:02<00:00, 1.0it/s]\n\r      \r", "stderr"),
