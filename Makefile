@@ -12,10 +12,13 @@ PYTEST := OMP_NUM_THREADS=1 $(BIN)/python -m pytest -n auto --maxprocesses 4
 help: ## List these commands
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "make %-15s %s\n", $$1, $$2}' Makefile
 
+# The site is built aside, so that a failure leaves the last one.
 book: $(READY) ## Render the site from the notebooks' stored outputs
-	rm -rf _build/html _build/.doctrees _build/jupyter_execute
 	$(BIN)/python -m tools.notebooks check
-	$(BIN)/jupyter-book build . --quiet --warningiserror --keep-going --nitpick
+	rm -rf _build/next
+	$(BIN)/jupyter-book build . --path-output _build/next --quiet --warningiserror --keep-going --nitpick
+	rm -rf _build/html
+	mv _build/next/_build/html _build/html
 	@echo "Open _build/html/index.html"
 
 test: book ## Run the unit tests, every notebook and solution (offline), and the site's checks
@@ -24,8 +27,8 @@ test: book ## Run the unit tests, every notebook and solution (offline), and the
 		$(PYTEST) --dist loadfile --nbval-lax --nbval-current-env -p tools.nbval_solutions notebooks
 	$(PYTEST) -m site
 
-lab: $(READY) ## Open the notebooks in JupyterLab
-	. $(BIN)/activate && jupyter lab notebooks
+lab: $(READY) ## Open your own copies of the notebooks, in my-work, in JupyterLab
+	. $(BIN)/activate && python -m tools.lab
 
 notebooks: $(READY) ## Run the notebooks on real data and store their outputs (one: ONLY=05)
 	$(BIN)/python -m tools.notebooks run $(ONLY)
@@ -35,7 +38,7 @@ solutions: $(READY) ## Write the instructor's edition into _build/solutions
 	rm -rf _build/solutions
 	$(BIN)/python -m tools.notebooks solutions
 
-address: $(READY) ## Point the Colab buttons and set-up cells at URL=https://github.com/OWNER/NAME
+address: $(READY) ## Point the notebooks' Colab cells and links at URL=https://github.com/OWNER/NAME
 	$(BIN)/python -m tools.address $${BRANCH:+"--branch=$$BRANCH"} "$$URL"
 
 lint: $(READY) ## Check style and types

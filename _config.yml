@@ -2,7 +2,7 @@ title: sentlab
 author: the sentlab authors
 copyright: "2027"
 only_build_toc_files: true
-exclude_patterns: [".*", _build]
+exclude_patterns: [".*", _build, my-work]
 
 execute:
   execute_notebooks: "off"  # the site shows stored outputs; `make notebooks` makes them

@@ -1,11 +1,11 @@
-"""Point every notebook's Colab button and set-up cell, and the site's buttons, at a repository.
+"""Point every notebook's Colab cells and links, and the site's buttons, at a repository.
 
 Nothing is run, and the stored outputs stay. Commit and push the changes, and rebuild the site.
 """
 
 import argparse
 
-from tools import chapters, colab, repository
+from tools import chapters, colab, links, repository
 
 
 def main(arguments=None, folder=chapters.NOTEBOOKS):
@@ -16,6 +16,7 @@ def main(arguments=None, folder=chapters.NOTEBOOKS):
     try:
         unset = options.url == "none"
         home = None if unset else repository.Repository.parse(options.url, options.branch)
+        before = repository.read()
         # Every notebook is read before any is written, so that a damaged one changes nothing.
         every = chapters.find(folder=folder)
         notebooks = {chapter: chapter.stored() for chapter in every if chapter.notebook.exists()}
@@ -25,6 +26,8 @@ def main(arguments=None, folder=chapters.NOTEBOOKS):
     repository.write(home)
     for chapter, notebook in notebooks.items():
         notebook.cells = colab.with_cells(notebook.cells, chapter.name, home)
+        for cell in chapters.markdown_cells(notebook.cells):
+            cell.source = links.published(links.relative(cell.source, before), home)
         chapter.store(notebook)
     target = f"{home.url}@{home.branch}" if home else "nothing"
     print(f"{len(notebooks)} notebooks point at {target}.")

@@ -11,7 +11,7 @@ import jupytext
 import nbformat
 from nbformat.reader import NotJSONError
 
-from tools import colab, exercises, outputs, repository
+from tools import colab, exercises, links, outputs, repository
 from tools.files import ROOT, write_text
 
 NOTEBOOKS = ROOT / "notebooks"
@@ -51,11 +51,15 @@ class Chapter:
             cell.id = _digest([cell.source, seen[cell.source]])[:12]
             tags = exercises.tags(cell)
             cell.metadata = nbformat.from_dict({"tags": tags} if tags else {})
-        cells = colab.with_cells(cells, self.name, repository.read())
+        home = repository.read()
+        cells = colab.with_cells(cells, self.name, home)
         if solutions:  # the button would open the student's edition
             cells = [cell for cell in cells if cell.id != colab.BUTTON]
             for cell in cells:  # this edition lies one folder deeper
                 cell.source = cell.source.replace("](../book/", "](../../book/")
+        else:
+            for cell in markdown_cells(cells):
+                cell.source = links.published(cell.source, home)
         return nbformat.v4.new_notebook(cells=cells, metadata=nbformat.from_dict(METADATA))
 
     def solutions(self):
@@ -129,6 +133,10 @@ def find(names=(), folder=NOTEBOOKS):
 def code_cells(notebook):
     """The cells whose outputs are stored: all code but the exercises and the set-up cell."""
     return list(filter(_stores_outputs, notebook.cells))
+
+
+def markdown_cells(cells):
+    return [cell for cell in cells if cell.cell_type == "markdown"]
 
 
 def exercise_cells(notebook):

@@ -14,28 +14,41 @@ NO_BUTTON = (
 CODE = """\
 # Set-up: installs what is missing, as on Colab, and changes nothing that is installed.
 def set_up(needs):
-    import importlib.util, pathlib, subprocess, sys, tempfile
+    import importlib.metadata, importlib.util, json, subprocess, sys
+    from packaging.requirements import Requirement
 
-    def pip(*arguments):
-        command = [sys.executable, "-m", "pip", *arguments]
-        done = subprocess.run(command, capture_output=True, text=True)
+    def pip_install(*arguments):
+        # pip's own choice of dependencies fails if any installed packages disagree.
+        command = [sys.executable, "-m", "pip", "install", "--quiet", "--no-deps", *arguments]
+        done = subprocess.run(command, capture_output=True, encoding="utf-8", errors="replace")
         if done.returncode:
             raise RuntimeError(f"pip failed:\\n{done.stdout}{done.stderr}")
         return done.stdout
 
     found = {name: getattr(importlib.util.find_spec(name), "origin", None) for name in needs}
-    missing = [needs[name] for name in needs if not found[name]]
-    if None in missing:
+    if any(not found[name] and not needs[name] for name in needs):
         raise RuntimeError(
             "sentlab is not installed, and the address of this book's repository is not set. "
             "Install it from your copy, as book/setup.md says. It is not on PyPI."
         )
+    missing = [Requirement(needs[name]) for name in needs if not found[name]]
+    for package in missing:  # the list grows by what each package needs and is missing too
+        print("Installing", package.name)
+        plan = json.loads(pip_install("--dry-run", "--force-reinstall", "--report=-", str(package)))
+        extras = [{"extra": extra} for extra in ["", *package.extras]]
+        for need in map(Requirement, plan["install"][0]["metadata"].get("requires_dist", [])):
+            if need.marker and not any(map(need.marker.evaluate, extras)):
+                continue
+            need.marker = None
+            try:
+                version = importlib.metadata.version(need.name)
+            except importlib.metadata.PackageNotFoundError:
+                missing += [] if need in missing else [need]
+            else:
+                if not need.specifier.contains(version, prereleases=True):
+                    raise RuntimeError(f"{package.name} needs {need}, but {version} is installed.")
     if missing:
-        print("Installing", *missing)
-        with tempfile.TemporaryDirectory() as folder:
-            keep = pathlib.Path(folder, "installed.txt")
-            keep.write_text(pip("list", "--format=freeze"))
-            pip("install", "--quiet", "--constraint", str(keep), *missing)
+        pip_install(*map(str, missing))
         importlib.invalidate_caches()
     print("Device:", importlib.import_module("sentlab.devices").choose_device())
 

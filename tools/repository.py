@@ -39,6 +39,9 @@ class Repository:
             raise ValueError(f"{branch!r} is not a plain name of a branch or tag, such as 'main'")
         return cls(f"https://github.com/{found['owner']}/{found['name']}", branch)
 
+    def on_github(self, path):
+        return f"{self.url}/blob/{self.branch}/{path}"
+
     def on_colab(self, path):
         name = self.url.removeprefix("https://github.com/")
         return f"https://colab.research.google.com/github/{name}/blob/{self.branch}/{path}"

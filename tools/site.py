@@ -8,8 +8,14 @@ from pathlib import Path
 import nbformat
 from docutils import nodes
 
-from tools import repository
+from tools import links, repository
 from tools.outputs import alt_text
+
+
+def keep_links_on_the_site(app, name, source):
+    """A stored notebook may link to the repository, but the site must work with no network."""
+    if Path(app.env.doc2path(name)).suffix == ".ipynb":
+        source[0] = links.relative(source[0], repository.read())
 
 
 def finish_chapter(app, doctree):
@@ -58,6 +64,7 @@ def drop_thebe(app, page, template, context, doctree):
 
 
 def setup(app):
+    app.connect("source-read", keep_links_on_the_site)
     app.connect("doctree-read", finish_chapter, priority=100)  # before titles are collected
     app.connect("doctree-read", add_colab_button)
     app.connect("config-inited", add_repository_button)

@@ -32,6 +32,8 @@ jobs:
           sentlab fetch word2vec-sample
       - name: Run every chapter and its solutions on real data
         run: python -m tools.notebooks try --profile full
+      - name: Run every cell again, offline
+        run: python -m tools.notebooks repeat
       - name: Run the tests, with those that need real data
         if: ${{ !cancelled() && steps.install.outcome == 'success' }}
         run: python -m pytest -m 'not install and not site'

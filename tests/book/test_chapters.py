@@ -8,7 +8,7 @@ import yaml
 from nbformat.v4 import new_code_cell, new_notebook, new_output
 
 import sentlab as sl
-from tools import chapters
+from tools import chapters, reruns
 from tools.files import ROOT
 
 CHAPTERS = chapters.find()
@@ -50,6 +50,11 @@ def test_every_assert_says_what_it_means(chapter):
     nodes = ast.walk(ast.parse(chapter.source.read_text("utf-8")))
     bare = [ast.unparse(node) for node in nodes if isinstance(node, ast.Assert) and not node.msg]
     assert bare == [], "add a message or, for a result of the book's, use book.expect"
+
+
+@pytest.mark.parametrize("chapter", CHAPTERS, ids=lambda chapter: chapter.name)
+def test_no_cell_depends_on_a_name_that_is_assigned_again(chapter):
+    assert reruns.reused_names(chapters.code_cells(chapter.build())) == []
 
 
 def test_an_outdated_listing_is_noticed(displayed):

@@ -2,10 +2,14 @@
 
 import importlib.machinery
 import importlib.util
+import os
 import subprocess
+import venv
+import zipfile
 from pathlib import Path
 
 import pytest
+from packaging.requirements import Requirement
 
 from tools import address, chapters, colab, colab_trial, repository
 from tools.repository import Repository
@@ -21,11 +25,10 @@ def set_up(monkeypatch):
 
     def run(chapter, home, missing, status=0):
         def pip(command, **_):
-            if "install" not in command:
-                return subprocess.CompletedProcess(command, 0, "numpy==2.1.3\n", "")
-            keep, *packages = command[command.index("--constraint") + 1 :]
-            installs.append((Path(keep).read_text(), packages))
-            return subprocess.CompletedProcess(command, status, "", "no such branch")
+            if "--dry-run" not in command:
+                installs.append(command[command.index("--no-deps") + 1 :])
+            plan = '{"install": [{"metadata": {}}]}'
+            return subprocess.CompletedProcess(command, status, plan, "no such branch")
 
         monkeypatch.setattr(subprocess, "run", pip)
         monkeypatch.setattr(
@@ -57,8 +60,59 @@ def test_where_sentlab_is_there_it_only_prints_the_device(set_up, home, capsys):
         ("01_one_hot", {"sentlab": importlib.machinery.ModuleSpec("sentlab", None)}, [FROM_FORK]),
     ],
 )
-def test_it_installs_what_is_missing_and_holds_the_rest_still(set_up, chapter, missing, packages):
-    assert set_up(chapter, FORK, missing) == [("numpy==2.1.3\n", packages)]
+def test_it_installs_what_is_missing(set_up, chapter, missing, packages):
+    [installed] = set_up(chapter, FORK, missing)
+    assert list(map(Requirement, installed)) == list(map(Requirement, packages))
+
+
+def wheel(folder, name, version, *needs, files=()):
+    path, info = folder / f"{name}-{version}-py3-none-any.whl", f"{name}-{version}.dist-info"
+    lines = ["Metadata-Version: 2.1", f"Name: {name}", f"Version: {version}"]
+    with zipfile.ZipFile(path, "w") as archive:
+        archive.writestr(
+            f"{info}/METADATA", "\n".join(lines + [f"Requires-Dist: {one}" for one in needs])
+        )
+        archive.writestr(f"{info}/WHEEL", "Wheel-Version: 1.0\nRoot-Is-Purelib: true\n")
+        archive.writestr(f"{info}/RECORD", "")
+        for file in files:
+            archive.writestr(file, "def choose_device(): return 'cpu'")
+    return path
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs symbolic links")
+def test_real_pip_adds_what_is_missing_though_installed_packages_disagree(tmp_path):
+    """The packages are empty stand-ins, in an environment of their own."""
+    venv.create(tmp_path / "environment", symlinks=True)
+    python = tmp_path / "environment/bin/python"
+    (tmp_path / "lent").mkdir()
+    for name in "pip", "packaging":
+        (tmp_path / "lent" / name).symlink_to(Path(importlib.util.find_spec(name).origin).parent)
+    environment = {"PYTHONPATH": str(tmp_path / "lent"), "PIP_CONFIG_FILE": os.devnull}
+    environment |= {"PIP_NO_INDEX": "1", "PIP_FIND_LINKS": str(tmp_path)}
+
+    def run(*arguments):
+        options = {"cwd": tmp_path, "env": environment, "capture_output": True, "text": True}
+        return subprocess.run([python, *arguments], **options)
+
+    def set_up(version, *needs):
+        files = ["sentlab/__init__.py", "sentlab/devices.py"]
+        path = wheel(tmp_path, "sentlab", version, *needs, files=files)
+        done = run(
+            "-c", colab.CODE.replace("NEEDS", repr({"sentlab": f"sentlab @ {path.as_uri()}"}))
+        )
+        return done, set(run("-m", "pip", "list", "--format=freeze").stdout.split())
+
+    there = wheel(tmp_path, "torch", "2.11", "cublas==1"), wheel(tmp_path, "cublas", "2")
+    assert run("-m", "pip", "install", "--no-deps", *there).returncode == 0
+    wheel(tmp_path, "cublas", "1"), wheel(tmp_path, "torch", "3"), wheel(tmp_path, "wrapt", "1")
+    wheel(tmp_path, "gensim", "4.4", "wrapt", "absent; python_version < '3'")
+
+    done, installed = set_up("2", "torch>=3")
+    assert "sentlab needs torch>=3, but 2.11 is installed" in done.stderr
+    assert installed == {"torch==2.11", "cublas==2"}
+    done, installed = set_up("1", "torch>=2.9", "gensim>=4.4", "absent; extra == 'book'")
+    assert done.stdout.endswith("Device: cpu\n"), done.stderr
+    assert installed == {"torch==2.11", "cublas==2", "sentlab==1", "gensim==4.4", "wrapt==1"}
 
 
 def test_with_no_address_it_says_so_and_installs_nothing(set_up):
@@ -88,6 +142,22 @@ def test_one_command_points_the_notebooks_at_a_fork_and_keeps_their_outputs(chap
     assert chapter.problems() == []
     address.main(["none"], folder)
     assert chapter.notebook.read_bytes() == before
+
+
+def test_links_follow_the_address_so_that_they_work_on_colab(chapter, folder, source):
+    prose = "See [one](../book/setup.md#on-colab) and [two](01_one_hot.ipynb)."
+    chapter.source.write_text(f"{source}\n# %% [markdown]\n# {prose}\n")
+    chapter.store(chapter.refreshed())
+    address.main(["https://github.com/an/earlier"], folder)
+    address.main([FORK.url, "--branch", FORK.branch], folder)
+    where = "a-school/nlp.book/blob/autumn/2027"
+    assert chapter.stored().cells[-1].source == (
+        f"See [one](https://github.com/{where}/book/setup.md#on-colab) and "
+        f"[two](https://colab.research.google.com/github/{where}/notebooks/01_one_hot.ipynb)."
+    )
+    assert chapter.problems() == []
+    address.main(["none"], folder)
+    assert chapter.stored().cells[-1].source == prose
 
 
 def test_an_address_changed_without_the_notebooks_is_not_fit_to_publish(chapter):

@@ -142,8 +142,13 @@ def test_the_check_fails_and_names_the_fault(chapter, folder, damage, message, c
 
 
 @pytest.mark.skipif(not shutil.which("make"), reason="make is not installed")
-def test_make_book_builds_nothing_when_the_check_fails(chapter, folder):
-    solved(chapter)
+@pytest.mark.parametrize("message", ["a solution is left", "Table of Contents"])
+def test_a_failing_make_book_leaves_the_last_site(chapter, folder, message):
+    if "solution" in message:  # or else the check passes, and the build finds no _toc.yml
+        solved(chapter)
+    page = folder.parent / "_build/html/index.html"
+    page.parent.mkdir(parents=True)
+    page.write_text("the last site")
     shutil.copy(ROOT / "Makefile", folder.parent)
     shutil.copytree(ROOT / "tools", folder.parent / "tools")
     # This environment serves, so make must not create one.
@@ -152,9 +157,8 @@ def test_make_book_builds_nothing_when_the_check_fails(chapter, folder):
     done = subprocess.run(
         command, cwd=folder.parent, env=environment, capture_output=True, text=True
     )
-    assert done.returncode != 0
-    assert "a solution is left" in done.stderr
-    assert "jupyter-book" not in done.stdout
+    assert done.returncode != 0 and message in done.stderr
+    assert page.read_text() == "the last site"
 
 
 @pytest.mark.site
