@@ -15,7 +15,8 @@
 #
 # The chapter runs in about ten seconds and downloads 0.8 MB of film reviews. Like every chapter, it
 # begins by importing `sentlab`, the book's package. `book` hands us the real data, or small
-# stand-ins if you [work offline](../book/setup.md).
+# stand-ins if you [work offline](../book/setup.md). Change any cell and run it again: a
+# `book.expect` line only prints a note when your result differs from the one that we discuss.
 
 # %%
 import sentlab as sl
@@ -60,7 +61,7 @@ print(f"ids:       {ids.tolist()}")
 
 # %%
 one_hot = torch.eye(len(types))[ids]  # (tokens, types)
-assert torch.equal(one_hot, torch.nn.functional.one_hot(ids).float())
+assert torch.equal(one_hot, torch.nn.functional.one_hot(ids).float()), "PyTorch's rows differ"
 
 figure, axes = plt.subplots(figsize=(5.5, 3.8))
 axes.imshow(one_hot, cmap="Blues", vmax=1.2, aspect="auto")
@@ -131,7 +132,8 @@ signals = {"image": image, "sound": sound, "text": text}
 density = {name: np.count_nonzero(array) / array.size for name, array in signals.items()}
 for name, array in signals.items():
     print(f"{name:5} {array.size:9,} numbers, of which {density[name]:8.3%} are not zero")
-assert min(density["image"], density["sound"]) > 0.99 and density["text"] < 0.001
+book.expect(min(density["image"], density["sound"]) > 0.99, "the image and the sound are dense")
+book.expect(density["text"] < 0.001, "under 0.1% of the text's entries are not zero")
 
 # %% tags=["hide-input"]
 figure, (left, middle, right) = plt.subplots(1, 3, figsize=(9, 3.2))
@@ -194,7 +196,7 @@ print("commonest:", *(token for token, _ in counts.most_common(10)))
 print(f"fitted exponent: {-slope:.2f}")
 print(f"the 100 commonest types are {frequencies[:100].sum() / counts.total():.0%} of the tokens")
 print(f"{singletons:,} types, or {singletons / len(counts):.0%} of them, occur exactly once")
-assert 0.7 < -slope < 1.3
+book.expect(0.7 < -slope < 1.3, "the exponent of Zipf's law is close to 1")
 
 # %% tags=["hide-input"]
 figure, axes = plt.subplots()
@@ -253,7 +255,10 @@ def unseen_rates(known_sentences):
 
 sizes = [len(training) // 2**halvings for halvings in range(6, -1, -1)]
 rates = pd.DataFrame(unseen_rates(training[:size]) for size in sizes).set_index("training tokens")
-assert np.allclose(rates["tokens, estimated"], rates["tokens"], rtol=0.2)
+book.expect(
+    np.allclose(rates["tokens, estimated"], rates["tokens"], rtol=0.2),
+    "the Good–Turing estimate is within a fifth of the measured rate",
+)
 rates.round(1).add_suffix(" (%)")
 
 # %% tags=["hide-input"]
@@ -316,7 +321,8 @@ made_up = {
 }
 tables = {"One-hot": torch.eye(6), "Dense, made up": torch.tensor(list(made_up.values()))}
 distances = {name: torch.cdist(table, table) for name, table in tables.items()}
-assert torch.allclose(distances["One-hot"], 2**0.5 * (1 - torch.eye(6)))
+apart = 2**0.5 * (1 - torch.eye(6))
+assert torch.allclose(distances["One-hot"], apart), "one-hot vectors should all be √2 apart"
 
 # %% tags=["hide-input"]
 figure, panels = plt.subplots(1, 2, figsize=(9, 3.8), sharey=True)
@@ -368,7 +374,8 @@ answers = np.unique(model.predict_proba(inputs[1::2])[:, 1])
 print(f"accuracy on the {pairs:,} words it was trained on: {seen:.0%}")
 print(f"accuracy on the {pairs:,} other words:             {new:.0%}")
 print(f"distinct probabilities given to those other words: {answers.round(3)}")
-assert seen == 1 and new == 0.5 and len(answers) == 1
+book.expect(seen == 1, "the model is right on every training word")
+book.expect(new == 0.5 and len(answers) == 1, "all new words get one answer, so half are right")
 
 # %% [markdown]
 # The model has memorised its training words perfectly and learned nothing about any other. Indeed
@@ -402,7 +409,8 @@ assert seen == 1 and new == 0.5 and len(answers) == 1
 # %%
 torch.manual_seed(0)
 embedding = torch.nn.Embedding(len(types), 3)  # E, with V = 8 and d = 3
-assert torch.allclose(one_hot @ embedding.weight, embedding(ids))
+product = one_hot @ embedding.weight
+assert torch.allclose(product, embedding(ids)), "the product should equal the looked-up rows"
 
 embedding(ids[:2]).sum().backward()
 pd.DataFrame(embedding.weight.grad.numpy(), index=types).T.rename_axis("gradient, by dimension")

@@ -125,7 +125,8 @@ print(f"loss {untrained:.3f}, and 6 log 2 = {6 * np.log(2):.3f}")
 # if you also change the example words below to words that it contains.
 
 # %%
-corpus = sl.data.corpus(book.choose(full="wikipedia", offline="sample"))
+with book.working("Reading the corpus"):
+    corpus = sl.data.corpus(book.choose(full="wikipedia", offline="sample"))
 print(corpus)
 print(corpus.ids[:8], corpus.decode(corpus.ids[:8]))
 
@@ -168,20 +169,20 @@ torch.nn.init.zeros_(u.weight)
 optimiser = torch.optim.Adam([v.weight, u.weight], lr=0.02, fused=True)
 
 started = time.perf_counter()
-for batch in pairs[torch.randperm(len(pairs))].split(4096):
+for batch in book.progress(pairs[torch.randperm(len(pairs))].split(4096), "Training"):
     noise = torch.multinomial(counts**0.75, 5 * len(batch), replacement=True).view(-1, 5)
     loss = pair_loss(v(batch[:, 0]), u(batch[:, 1]), u(noise)).mean()
     optimiser.zero_grad()
     loss.backward()
     optimiser.step()
 plain_speed = len(small) / (time.perf_counter() - started)
+plain = sl.vectors.Vectors(small.words[: len(counts)], v.weight.detach().numpy())
 
 # %%
-plain = sl.vectors.Vectors(small.words[: len(counts)], v.weight.detach().numpy())
 print(f"last loss {loss.item():.2f}, at {plain_speed:,.0f} tokens a second")
 for word in "march", "three":
     print(f"{word}:", *(other for other, _ in plain.neighbours(word, 7)))
-assert loss < 0.75 * untrained
+book.expect(loss < 0.75 * untrained, "training lowers the loss by more than a quarter")
 
 # %% [markdown]
 # So far a word's neighbours have been those beside it in the text. These are its *nearest
@@ -233,13 +234,17 @@ torch.testing.assert_close(by_hand, (v.grad, u.grad), atol=1e-4, rtol=1e-4)
 # neighbours first, a common word or a rare one?
 
 # %%
+from sentlab.progress import progress_bar
+
 run = sl.embeddings.Word2Vec(corpus, "skipgram", dim=100, window=5, negatives=5, epochs=3, seed=0)
 snapshots, stops = {"0": run.vectors()}, [0.1, 0.5, 1, 3]
 
 started = time.perf_counter()
-for epochs_done in run.steps():
-    if epochs_done >= stops[0]:
-        snapshots[str(stops.pop(0))] = run.vectors()
+with progress_bar(description="Training", total=100, unit="%") as bar:
+    for epochs_done in run.steps():
+        bar.update(int(100 * epochs_done / run.epochs) - bar.n)
+        if epochs_done >= stops[0]:
+            snapshots[str(stops.pop(0))] = run.vectors()
 seconds, vectors = time.perf_counter() - started, run.vectors()
 speed = 3 * len(corpus) / seconds
 print(f"{vectors}: {speed:,.0f} tokens a second, {speed / plain_speed:.0f} times the plain version")
@@ -253,7 +258,10 @@ table = {
     }
     for word in watched
 }
-assert {"two", "four"} & {other for other, _ in vectors.neighbours("three", 20)}
+book.expect(
+    {"two", "four"} & {other for other, _ in vectors.neighbours("three", 20)},
+    "'two' or 'four' is among the 20 nearest words to 'three'",
+)
 pd.DataFrame(table).rename_axis("epochs")
 
 # %% [markdown]
@@ -285,10 +293,10 @@ from pathlib import Path
 
 from gensim.models import Word2Vec
 
-folder = tempfile.TemporaryDirectory()
+folder = tempfile.TemporaryDirectory()  # it is removed when the notebook's Python stops
 path = Path(folder.name) / "tokens.txt"
 with path.open("w", encoding="utf-8") as file:
-    for document in corpus.documents():
+    for document in book.progress(corpus.documents(), "Writing documents"):
         for start in range(0, len(document), 10_000):  # gensim's longest sentence
             file.write(" ".join(document[start : start + 10_000]) + "\n")
 
@@ -298,17 +306,18 @@ def with_gensim(model):
     workers = torch.get_num_threads()
     peer = Word2Vec(sg=model == "skipgram", sample=1e-4, alpha=0.05, workers=workers, seed=0)
     peer.build_vocab_from_freq(dict(zip(corpus.words, corpus.counts.tolist(), strict=True)))
-    peer.train(corpus_file=str(path), total_words=len(corpus), epochs=1)
+    with book.working(f"Training gensim's {model}"):
+        peer.train(corpus_file=str(path), total_words=len(corpus), epochs=1)
     return sl.vectors.Vectors(peer.wv.index_to_key, peer.wv.vectors)
 
 
 def with_sentlab(model):
-    return sl.embeddings.Word2Vec(corpus, model, epochs=1).train(progress=False)
+    return sl.embeddings.Word2Vec(corpus, model, epochs=1).train()
 
 
 # %%
 rows = {}
-for model in "skipgram", "cbow":
+for model in book.progress(["skipgram", "cbow"], "Models"):
     for library, train in ("gensim", with_gensim), ("sentlab", with_sentlab):
         started = time.perf_counter()
         trained = train(model)
@@ -318,9 +327,11 @@ for model in "skipgram", "cbow":
             **sl.vectors.evaluate(trained)[:3],
         }
 rows["skipgram, sentlab, 3 epochs"] = {"seconds": seconds, **sl.vectors.evaluate(vectors)[:3]}
-folder.cleanup()
 results = pd.DataFrame(rows).T
-assert results["wordsim353"].iloc[-1] > book.choose(full=0.55, offline=0.15)
+book.expect(
+    results["wordsim353"].iloc[-1] > book.choose(full=0.55, offline=0.15),
+    "the trained vectors agree with people's ratings on WordSim-353",
+)
 results.round({"seconds": 1, "analogies": 3, "wordsim353": 2, "simlex999": 2})
 
 # %% [markdown]
@@ -369,9 +380,9 @@ def label(axes, chosen):
 
 
 # %% tags=["hide-input"]
-centre = points[words.index("national")]
-half = np.sort(abs(points - centre).max(axis=1))[32] * np.array([1.3, 0.6])
-inside = np.flatnonzero((abs(points - centre) < half).all(axis=1))
+middle = points[words.index("national")]
+half = np.sort(abs(points - middle).max(axis=1))[32] * np.array([1.3, 0.6])
+inside = np.flatnonzero((abs(points - middle) < half).all(axis=1))
 
 # %% tags=["hide-input"]
 figure, (whole, zoom) = plt.subplots(2, figsize=(8, 10.5), height_ratios=(2, 1))
@@ -379,7 +390,7 @@ for axes, shown in (whole, slice(None)), (zoom, inside):
     axes.scatter(*points[shown].T, s=8, color=sl.plots.colour("skipgram"), alpha=0.6)
     axes.set(xticks=[], yticks=[], xlabel="t-SNE 1 (no unit)", ylabel="t-SNE 2 (no unit)")
     axes.margins(x=0.09, y=0.06)
-whole.add_patch(plt.Rectangle(centre - half, *2 * half, fill=False, color="#D55E00", lw=1.5))
+whole.add_patch(plt.Rectangle(middle - half, *2 * half, fill=False, color="#D55E00", lw=1.5))
 whole.set_title("Words of a kind gather, though nobody named the kinds")
 zoom.set_title("Inside the rectangle, neighbours share a subject")
 figure.draw_without_rendering()
@@ -405,11 +416,12 @@ sl.plots.show(figure, alt="A map of 400 words in clusters, and a close view arou
 # every sentence has to wait for [chapter 15](15_transformers.ipynb).
 
 # %%
-words = common[: book.choose(full=3000, offline=300)]
-unit = vectors.unit(words)
+more_words = common[: book.choose(full=3000, offline=300)]
+unit = vectors.unit(more_words)
 nearest = np.argsort(-unit @ unit.T)[:, 1:6]
-points = TSNE(random_state=0).fit_transform(unit)
-sl.plots.word_map(words, points, neighbours=nearest, title=f"{len(words):,} common words")
+with book.working("Placing the words with t-SNE"):
+    places = TSNE(random_state=0).fit_transform(unit)
+sl.plots.word_map(more_words, places, neighbours=nearest, title=f"{len(places):,} common words")
 
 # %% [markdown]
 # ## Summary
@@ -473,7 +485,7 @@ trials = {}
 for subsample in 1e-4, 0:
     started = time.perf_counter()
     trained = sl.embeddings.skipgram(
-        small, subsample=subsample, epochs=book.choose(full=3, offline=1), progress=False
+        small, subsample=subsample, epochs=book.choose(full=3, offline=1)
     )
     trials[subsample] = {"seconds": time.perf_counter() - started}
     trials[subsample] |= dict(sl.vectors.evaluate(trained)[:3])

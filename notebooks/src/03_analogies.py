@@ -57,7 +57,8 @@ target = b - a + c
 cosines = made_up @ target / np.linalg.norm(target)
 
 everything = dict(tiny.analogy("man", "king", "woman", exclude_inputs=False))
-assert np.allclose(cosines, [everything[word] for word in tiny.words], atol=1e-6)
+from_package = [everything[word] for word in tiny.words]
+assert np.allclose(cosines, from_package, atol=1e-6), "the package's cosines should equal ours"
 print("target:", target.round(2))
 print("cosines:", {word: round(cosine, 2) for word, cosine in everything.items()})
 print("answer:", tiny.analogy("man", "king", "woman")[0][0])
@@ -93,7 +94,8 @@ sl.plots.show(figure, alt="Four words on a circle. Two equal arrows start at man
 # in common. We train with one seed, so read little into small gaps.
 
 # %%
-corpus = sl.data.corpus(book.choose(full="wikipedia", offline="sample"))
+with book.working("Reading the corpus"):
+    corpus = sl.data.corpus(book.choose(full="wikipedia", offline="sample"))
 ours = sl.embeddings.skipgram(corpus, dim=100, epochs=book.choose(full=3, offline=5), seed=0)
 if book.offline:
     print("Stand-in: a small sample of Wikipedia, and our own vectors in place of spaCy's.")
@@ -104,8 +106,12 @@ tables = {"skip-gram": ours, book.choose(full="spaCy", offline="stand-in"): pret
 tables = {name: sl.vectors.Vectors(shared, table.unit(shared)) for name, table in tables.items()}
 vectors = tables["skip-gram"]
 print(corpus, f"{len(shared):,} shared words", sep="\n")
-scores = pd.DataFrame({name: sl.vectors.evaluate(table) for name, table in tables.items()})
-assert scores.loc["wordsim353", "skip-gram"] > book.choose(full=0.55, offline=0.15)
+with book.working("Scoring"):
+    scores = pd.DataFrame({name: sl.vectors.evaluate(table) for name, table in tables.items()})
+book.expect(
+    scores.loc["wordsim353", "skip-gram"] > book.choose(full=0.55, offline=0.15),
+    "our vectors agree with people's ratings on WordSim-353",
+)
 scores.round(3)
 
 # %% [markdown]
@@ -239,11 +245,12 @@ def answer(table, *question, **options):
 
 # %%
 relations = []
-for a, b, *rest in map(str.split, published.splitlines()):
-    row = {"relation": f"{a} → {b}", "applied to": ", ".join(rest[::2])}
+for line in book.progress(published.splitlines(), "Relations"):
+    first, second, *rest = line.split()
+    row = {"relation": f"{first} → {second}", "applied to": ", ".join(rest[::2])}
     row["published"] = ", ".join(rest[1::2])
     for name, table in zip(tables, [ours, pretrained], strict=True):
-        row[name] = ", ".join(answer(table, a, b, c) for c in rest[::2])
+        row[name] = ", ".join(answer(table, first, second, word) for word in rest[::2])
     relations.append(row)
 pd.DataFrame(relations).set_index("relation")
 
@@ -262,7 +269,8 @@ pd.DataFrame(relations).set_index("relation")
 # and an answer counts only if it is exactly the expected word.
 
 # %%
-categories = {name: sl.vectors.score_analogies(table) for name, table in tables.items()}
+with book.working("Answering the analogies"):
+    categories = {name: sl.vectors.score_analogies(table) for name, table in tables.items()}
 accuracy = pd.DataFrame({name: 100 * table.accuracy for name, table in categories.items()})
 accuracy.index += categories["skip-gram"].covered.map(" ({:,})".format).to_numpy()
 accuracy = accuracy.iloc[:-1].sort_values("skip-gram")
@@ -287,14 +295,16 @@ sl.plots.show(axes, alt="Bars of analogy accuracy in fourteen categories, for tw
 
 # %%
 shares = {}
-for name, table in tables.items():
+for name, table in book.progress(tables.items(), "Tables"):
     free = sl.vectors.answer_analogies(table, exclude_inputs=False).query("covered")
     is_input = {word: free.answer == free[word].str.lower() for word in "abc"}
     kinds = [free.correct, is_input["c"], is_input["b"] | is_input["a"]]
     kind = np.select(kinds, ["the expected word", "c itself", "a or b"], "another word")
     shares[name] = pd.Series(kind).value_counts(normalize=True)
 shares = pd.DataFrame(shares).fillna(0)
-assert (shares.loc["c itself"] > 0.3).all()
+book.expect(
+    (shares.loc["c itself"] > 0.3).all(), "with the inputs allowed, the answer is often c itself"
+)
 shares.rename_axis("with the inputs allowed, the answer is").round(3)
 
 # %% [markdown]
@@ -326,7 +336,7 @@ rules = {
     "nearest neighbour of c": {"questions": questions.assign(a=questions.b)},
 }
 totals = pd.DataFrame(index=list(rules))
-for name, table in tables.items():
+for name, table in book.progress(tables.items(), "Tables"):
     results = [sl.vectors.score_analogies(table, **options) for options in rules.values()]
     totals[name] = [result.accuracy["total"] for result in results]
 totals.round(3)
@@ -414,7 +424,7 @@ def guesses(table, pairs):
 
 # %%
 outcomes = []
-for name, table in tables.items():
+for name, table in book.progress(tables.items(), "Tables"):
     answers = sl.vectors.answer_analogies(table).query("covered")
     single = answers.groupby(["category", "c", "expected"]).correct.mean()
     for _, pairs in single.rename("one offset").reset_index().groupby("category"):
@@ -425,7 +435,10 @@ for name, table in tables.items():
 
 by_table = pd.concat(outcomes).groupby("table", sort=False)
 means, errors = by_table.mean().T, by_table.sem().T
-assert book.offline or (means.loc["SVD, step"] > means.loc["one offset"]).all()
+book.expect(
+    book.offline or (means.loc["SVD, step"] > means.loc["one offset"]).all(),
+    "a direction from many pairs beats the offset of one pair",
+)
 print(f"Accuracy ± standard error, over {by_table.size().iloc[0]} hidden pairs")
 means.map("{:.1%}".format) + errors.map(" ± {:.1%}".format)
 

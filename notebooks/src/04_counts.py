@@ -63,8 +63,11 @@ pd.DataFrame(X.astype(int), index=tiny.words, columns=tiny.words)
 expected = np.outer(X.sum(axis=1), X.sum(axis=0)) / X.sum()
 ppmi = np.log(np.maximum(X / expected, 1))
 
-assert np.allclose(ppmi, sl.embeddings.weigh(tiny.matrix, "ppmi", smoothing=1).toarray(), atol=1e-6)
-assert np.isclose(ppmi[tiny.words.index("cat"), tiny.words.index("purrs")], np.log(22 / 5))
+weighted = sl.embeddings.weigh(tiny.matrix, "ppmi", smoothing=1).toarray()
+assert np.allclose(ppmi, weighted, atol=1e-6), "the package's PPMI should equal ours"
+by_word = pd.DataFrame(ppmi, tiny.words, tiny.words).stack()
+cat_purrs = by_word.get(("cat", "purrs"), 0)
+book.expect(np.isclose(cat_purrs, np.log(22 / 5)), "the PPMI of 'cat' and 'purrs' is log(22/5)")
 
 # %% tags=["hide-input"]
 figure, panels = plt.subplots(2, figsize=(6.5, 3.6), sharex=True)
@@ -109,7 +112,8 @@ by_hand = U[:, :2] * S[:2] ** 0.5
 packaged = sl.embeddings.svd(tiny, dim=2, smoothing=1)
 
 # A column's sign is arbitrary, so we compare dot products.
-assert np.allclose(by_hand @ by_hand.T, packaged.matrix @ packaged.matrix.T, atol=1e-4)
+ours, theirs = by_hand @ by_hand.T, packaged.matrix @ packaged.matrix.T
+assert np.allclose(ours, theirs, atol=1e-4), "the package's SVD should equal ours"
 print(f"cat and dog: {packaged.similarity('cat', 'dog'):.2f}")
 print(f"cat and the: {round(packaged.similarity('cat', 'the'), 2) + 0:.2f}")
 
@@ -169,8 +173,9 @@ torch.testing.assert_close(to_words[:, :4], torch.hstack([v.grad, b.grad]))
 # %%
 import time
 
-corpus = sl.data.corpus(book.choose(full="wikipedia", offline="sample"))
-shared = {"max_words": book.choose(full=30_000, offline=2_000), "progress": False}
+with book.working("Reading the corpus"):
+    corpus = sl.data.corpus(book.choose(full="wikipedia", offline="sample"))
+shared = {"max_words": book.choose(full=30_000, offline=2_000)}
 
 started = time.perf_counter()
 counts = sl.embeddings.cooccurrences(corpus, window=5, **shared)
@@ -221,7 +226,8 @@ def correlation(unit, name):
 
 # %%
 results = {}
-for name, weighting in ("counts", "raw"), ("log counts", "log"), ("PPMI", "ppmi"):
+weightings = {"counts": "raw", "log counts": "log", "PPMI": "ppmi"}
+for name, weighting in book.progress(weightings.items(), "Weightings"):
     started = time.perf_counter()
     unit = normalize(sl.embeddings.weigh(counts.matrix, weighting))
     seconds = counting_seconds + time.perf_counter() - started
@@ -233,18 +239,24 @@ skipgram = sl.embeddings.Word2Vec(corpus, "skipgram", max_words=shared["max_word
 trainers = {
     "PPMI + SVD": lambda: sl.embeddings.svd(corpus, **shared),
     "GloVe": lambda: sl.embeddings.glove(corpus, **shared),
-    "skip-gram": lambda: skipgram.train(progress=False),
+    "skip-gram": skipgram.train,
     "CBOW": lambda: sl.embeddings.cbow(corpus, **shared),
 }
-for name, train in trainers.items():
+learned = {}
+for name, train in book.progress(trainers.items(), "Methods"):
     started = time.perf_counter()
     vectors = train()
-    results[name] = [vectors.dim, time.perf_counter() - started, *sl.vectors.evaluate(vectors)[:3]]
+    learned[name] = [vectors.dim, time.perf_counter() - started, *sl.vectors.evaluate(vectors)[:3]]
 
 # %%
 SCORES = ["analogies", "wordsim353", "simlex999"]
-table = pd.DataFrame.from_dict(results, "index", columns=["dimensions", "seconds", *SCORES])
-assert (table["wordsim353"].iloc[2:] > table.loc["counts", "wordsim353"]).all()
+table = pd.DataFrame.from_dict(
+    results | learned, "index", columns=["dimensions", "seconds", *SCORES]
+)
+book.expect(
+    (table["wordsim353"].iloc[2:] > table.loc["counts", "wordsim353"]).all(),
+    "PPMI and the dense vectors all beat raw counts on WordSim-353",
+)
 print(f"{len(questions):,} analogies have all four words in the vocabulary.")
 table.round({"seconds": 1, "analogies": 3, "wordsim353": 2, "simlex999": 2})
 
@@ -271,7 +283,7 @@ table.round({"seconds": 1, "analogies": 3, "wordsim353": 2, "simlex999": 2})
 
 # %%
 sweep = []
-for window in book.choose(full=(1, 3, 10), offline=(1, 3)):
+for window in book.progress(book.choose(full=(1, 3, 10), offline=(1, 3)), "Windows"):
     dimensions = book.choose(full=(10, 30, 100, 300), offline=(10, 30))
     vectors = sl.embeddings.svd(corpus, dim=max(dimensions), window=window, **shared)
     for dim in dimensions:
@@ -343,7 +355,10 @@ for name, chosen in (
     cells = random.permutation(np.flatnonzero(chosen))[:50_000]
     groups[name] = shifted_pmi[cells], (v[seen.row[cells]] * u[seen.col[cells]]).sum(axis=1)
 agreement = {name: np.corrcoef(*pair)[0, 1] for name, pair in groups.items()}
-assert agreement["count of 20 or more"] > 0.6
+book.expect(
+    agreement["count of 20 or more"] > 0.6,
+    "for frequent pairs, skip-gram's dot products follow shifted PMI",
+)
 
 # %% tags=["hide-input"]
 figure, panels = plt.subplots(1, 2, figsize=(8, 4.2), sharex=True, sharey=True)
@@ -417,7 +432,8 @@ sl.checks.sided_counts(sided_counts)
 # %% tags=["solution"]
 documents = [[tiny.words.index(word) for word in text.split()] for text in texts]
 left, right = np.hsplit(sided_counts(documents, len(tiny.words), window=1), 2)
-assert np.array_equal(left + right, X) and np.array_equal(left, right.T)
+assert np.array_equal(left + right, X), "the two sides should add up to the plain counts"
+assert np.array_equal(left, right.T), "c is left of w just when w is right of c"
 pd.DataFrame(left.astype(int), tiny.words, tiny.words).rename_axis(columns="on the left")
 
 # %% [markdown] tags=["solution"]
@@ -437,7 +453,7 @@ pd.DataFrame(left.astype(int), tiny.words, tiny.words).rename_axis(columns="on t
 # %% tags=["solution"]
 shifts = {}
 for shift in 1, 5:
-    shifted = sl.embeddings.svd(counts, dim=100, shift=shift, progress=False)
+    shifted = sl.embeddings.svd(counts, dim=100, shift=shift)
     cells = sl.embeddings.weigh(counts.matrix, shift=shift).nnz
     shifts[shift] = {"cells (millions)": cells / 1e6, **sl.vectors.evaluate(shifted)[:3]}
 pd.DataFrame(shifts).T.rename_axis("shift").round(3)

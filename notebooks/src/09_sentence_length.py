@@ -108,7 +108,8 @@ sl.plots.show(
 
 # %%
 estimate = sl.experiments.bootstrap(table)
-assert np.allclose(estimate[1:], np.quantile(luck["both"], [0.025, 0.975]), atol=0.004)
+agree = np.allclose(estimate[1:], np.quantile(luck["both"], [0.025, 0.975]), atol=0.004)
+book.expect(agree, "the package's interval is within 0.4 points of the one that we drew")
 axes = sl.plots.intervals(
     {model: sl.experiments.bootstrap(right[model]) for model in models},
     title="Each interval is about four points wide, and many overlap",
@@ -157,7 +158,10 @@ for model in ["ladder-vectors", "ladder-phrases", "lstm-phrases"]:
 gaps = {name: sl.experiments.compare(right[a], right[b]) for name, (a, b) in questions.items()}
 tests = pd.DataFrame(gaps.values(), index=gaps.keys()) * [100, 100, 100, 1]
 tests["p, corrected"] = sl.experiments.holm(tests.p)
-assert tests.loc["pretrained vectors", "p, corrected"] < 0.05
+book.expect(
+    tests.loc["pretrained vectors", "p, corrected"] < 0.05,
+    "the gain from pretrained vectors is significant after the correction",
+)
 tests = tests.round(3).round({"mean": 1, "low": 1, "high": 1})
 tests.rename(columns={"mean": "points gained"})
 
@@ -255,7 +259,8 @@ def slope_terms(scores, groups):
 
 everyone = np.zeros_like(labels)
 line = np.polyfit(sentences.length / 10, right["lstm"].mean(axis=0), deg=1)
-assert np.isclose(slope_terms(right["lstm"], everyone).mean(), line[0])
+slope = slope_terms(right["lstm"], everyone).mean()
+assert np.isclose(slope, line[0]), "the terms' mean should be the least-squares slope"
 
 # %% tags=["hide-input"]
 figure, panels = plt.subplots(1, 2, sharex=True, sharey=True, figsize=(7.5, 4.2))

@@ -54,7 +54,7 @@ sizes = {"mr": (10662, 20), "sst5": (11855, 18), "sst2": (9613, 19), "subj": (10
 sizes |= {"trec": (5952, 10), "irony": (1074, 75), "opi": (7086, 38), "polite": (4353, 53)}
 sizes |= {"tweet": (25552 + 5964, 39)}
 described = {}
-for name in book.choose(full=list(sizes), offline=["mr"]):
+for name in book.progress(book.choose(full=list(sizes), offline=["mr"]), "Data sets"):
     data = book.dataset(name)
     texts = [text for split in (data.train, data.dev, data.test) if split for text in split.texts]
     length = round(np.mean([len(sl.text.tokenise(text)) for text in texts]))
@@ -91,11 +91,11 @@ theirs = {
 
 
 # %% tags=["hide-input"]
-def side_by_side(rows, sources=(), **options):
+def side_by_side(rows, sources=(), figures=theirs, **options):
     """`rows` gives a name to each (data set, recipe) that is to be drawn."""
     crosses = {
         f"Published by {source}": {
-            name: theirs[source].get(row, np.nan) for name, row in rows.items()
+            name: figures[source].get(row, np.nan) for name, row in rows.items()
         }
         for source in sources
     }
@@ -166,7 +166,7 @@ import re
 tweets = book.dataset("tweet")
 tokenisers = {"ours": sl.text.tokenise}
 tokenisers["few symbols"] = lambda text: re.findall(r"[a-z0-9']+|[(),!?]", text.lower())
-for name, tokeniser in tokenisers.items():
+for name, tokeniser in book.progress(tokenisers.items(), "Tokenisers"):
     svm = sl.training.tfidf_svm(tokeniser).fit(tweets.train.texts, tweets.train.labels)
     print(f"Tweet, SVM, {name}: {svm.score(tweets.test.texts, tweets.test.labels):.1%}")
 
@@ -234,13 +234,12 @@ def first_words(split):
 readings = {name: [read(part, cut_at) for part in lines] for name, cut_at in cuts.items()}
 readings["the stray word alone"] = list(map(first_words, readings["at the colon"]))
 found = {}
-for name, (train, test) in readings.items():
+for name, (train, test) in book.progress(readings.items(), "Readings"):
     svm = sl.training.tfidf_svm().fit(train.texts, train.labels)
     cnn = sl.experiments.recipe("cnn-rand", epochs=book.choose(full=6, offline=2)).fit(train)
     found[name] = {"SVM": svm.score(test.texts, test.labels), "CNN, briefly": cnn.score(test)}
-assert found["at the colon"]["CNN, briefly"] > max(
-    0.85, found["at the first space"]["CNN, briefly"]
-)
+leaked, clean = (found[cut]["CNN, briefly"] for cut in ["at the colon", "at the first space"])
+book.expect(leaked > max(0.85, clean), "the leaked label lifts the CNN's accuracy, to over 85%")
 (100 * pd.DataFrame(found).T).round(1)
 
 # %% [markdown]
@@ -254,9 +253,9 @@ rows = {
     for reading, name in [("clean", "trec"), ("leaked", "trec-leaked")]
     for variant in ["rand", "static", "non-static"]
 }
-theirs[FIRST] = theirs[FIRST].rename(index={"trec": "trec-leaked"})
+figures = theirs | {FIRST: theirs[FIRST].rename(index={"trec": "trec-leaked"})}
 axes = side_by_side(
-    rows, [FIRST, "Kim"], title="Clean, we match Kim. With the leak, we match the paper"
+    rows, [FIRST, "Kim"], figures, title="Clean, we match Kim. With the leak, we match the paper"
 )
 show_with_key(
     axes,

@@ -80,7 +80,7 @@ taught = torch.tensor([flat["sandal"], flat["sneaker"], flat["coat"]])
 scores, label = torch.tensor([[0.2, 0.9]]) @ taught.T, torch.tensor([1])
 print(f"scores {scores[0].numpy().round(2)}, loss {ranking_loss(scores, label):.2f}")
 built_in = nn.functional.multi_margin_loss(scores, label, margin=0.1)  # divides by the 3 names
-assert torch.isclose(ranking_loss(scores, label), 3 * built_in)
+assert torch.isclose(ranking_loss(scores, label), 3 * built_in), "PyTorch's loss should equal ours"
 
 # %% [markdown]
 # "Sandal" costs $0.1 - 0.84 + 0.9 = 0.16$. "Coat" is already far enough behind, and costs nothing.
@@ -187,12 +187,12 @@ def accuracy(scores, labels):
 # %%
 seeds = book.choose(full=[0, 1, 2], offline=[0])
 cnns, untrained = {}, {}
-for seed in seeds:
+for seed in book.progress(seeds, "Seeds"):
     torch.manual_seed(seed)
     untrained[seed], cnns[seed] = make_cnn(10), fit(make_cnn(10), [train.pixels], train.labels)
     on_dev = accuracy(cnns[seed](dev.pixels), dev.labels)
     print(f"seed {seed}: {on_dev:.1%} on the dev set")
-    assert on_dev > 0.8
+    book.expect(on_dev > 0.8, "the CNN gets over 80% of the dev pictures right")
 V_train = {seed: embed(cnn, train.pixels) for seed, cnn in cnns.items()}
 V_test = {seed: embed(cnn, test.pixels) for seed, cnn in cnns.items()}
 
@@ -220,12 +220,15 @@ def svm_accuracy(network=None):
 
 
 # %%
-accuracies = {
-    "SVM on 784 pixels": [svm_accuracy()],
-    "baseline: SVM on an untrained embedding": [svm_accuracy(net) for net in untrained.values()],
-    "CNN's embedding, with an SVM": [svm_accuracy(cnn) for cnn in cnns.values()],
-    "CNN's own last layer": [accuracy(cnns[s][-1](V_test[s]), test.labels) for s in seeds],
-}
+with book.working("Fitting the SVMs"):
+    accuracies = {
+        "SVM on 784 pixels": [svm_accuracy()],
+        "baseline: SVM on an untrained embedding": [
+            svm_accuracy(net) for net in untrained.values()
+        ],
+        "CNN's embedding, with an SVM": [svm_accuracy(cnn) for cnn in cnns.values()],
+        "CNN's own last layer": [accuracy(cnns[s][-1](V_test[s]), test.labels) for s in seeds],
+    }
 title = "64 learned numbers beat 784 pixels"
 axes = sl.plots.scores(accuracies, label="Test accuracy", title=title)
 sl.plots.show(axes, alt="Test accuracy by seed. The trained embedding leads, and pixels come next.")
@@ -271,7 +274,8 @@ from sklearn.manifold import TSNE
 
 def draw_map(axes, points, labels, title):
     tsne = TSNE(perplexity=min(20, len(points) // 2), max_iter=500, random_state=0)
-    points = tsne.fit_transform(points)
+    with book.working("Placing the points with t-SNE"):
+        points = tsne.fit_transform(points)
     room, taken = np.ptp(points, axis=0) * (0.2, 0.065), []
     for label, name in enumerate(names):
         own, colour = points[labels == label], sl.plots.colours.PALETTE[label % 7]
@@ -353,7 +357,7 @@ def judge(scores):
 
 # %%
 verdicts = {}
-for seed in seeds:
+for seed in book.progress(seeds, "Seeds"):
     torch.manual_seed(seed)
     softmax = fit(nn.Linear(64, 10), [V_train[seed]], train.labels, epochs=2, rate=0.03)
     verdicts["softmax", seed] = judge(softmax(V_test[seed]))
@@ -361,7 +365,9 @@ for seed in seeds:
         M = fit_devise(V_train[seed], train.labels, targets)
         verdicts[model, seed] = judge(M(V_test[seed]) @ targets.T)
 verdicts = pd.DataFrame(verdicts).T
-assert verdicts["accuracy (%)"].min() > 75
+book.expect(
+    verdicts["accuracy (%)"].min() > 75, "every model gets over 75% of the test pictures right"
+)
 places = dict(zip(verdicts, [1, 3, 3], strict=True))
 verdicts.groupby(level=0, sort=False).agg(
     lambda runs: f"{runs.mean():.{places[runs.name]}f} ± {runs.std():.{places[runs.name]}f}"
@@ -423,7 +429,8 @@ def zero_shot(pair, seed):
 
 # %%
 tried = book.choose(full=pairs, offline=pairs[:2])
-runs = {(" / ".join(names[c] for c in p), s): zero_shot(p, s) for p in tried for s in seeds}
+trials = book.progress([(pair, seed) for pair in tried for seed in seeds], "Networks")
+runs = {(" / ".join(names[c] for c in pair), seed): zero_shot(pair, seed) for pair, seed in trials}
 runs = 100 * pd.DataFrame(runs).T.rename_axis(["pair", "seed"])
 two = runs.xs("two names", axis=1, level=1)
 by_pair = two.groupby("pair").mean().sort_values("DeViSE")
@@ -456,7 +463,8 @@ summary = {
 }
 leak = by_pair["leaky"] - by_pair["DeViSE"]
 print(f"the leak is worth {leak.mean():+.1f} ± {leak.sem():.1f} points")
-assert book.offline or by_pair["DeViSE"].mean() > 60  # made-up vectors have nothing to tell
+if not book.offline:  # made-up vectors have nothing to tell
+    book.expect(by_pair["DeViSE"].mean() > 60, "word vectors name unseen classes above chance")
 pd.DataFrame(summary).round(1)
 
 # %% [markdown]
@@ -580,7 +588,7 @@ def write(captioner, v):
 
 # %%
 written = {}
-for seed, cnn in cnns.items():
+for seed, cnn in book.progress(cnns.items(), "Seeds"):
     torch.manual_seed(seed)
     v, v_exam = look(lessons, V_train[seed], cnn), look(exam, V_test[seed], cnn)
     written["LSTM captioner", seed] = write(fit_captioner(v, lessons.caption), v_exam)
@@ -593,7 +601,10 @@ written = pd.DataFrame(written)
 
 # %%
 exact = written.eq(exam.caption, axis=0).groupby(exam.unseen).mean()
-assert exact.loc[False, "LSTM captioner"].min() > 0.4
+book.expect(
+    exact.loc[False, "LSTM captioner"].min() > 0.4,
+    "on seen pairs, over 40% of the LSTM's captions are exactly right",
+)
 accuracies = {
     f"{model}, {kind} pairs": exact.loc[kind == "unseen", model]
     for model in written.columns.unique(0)
@@ -683,7 +694,7 @@ sl.checks.blend_names(blend_names)
 
 # %% tags=["solution"]
 blended = {}
-for pair in book.choose(full=pairs, offline=pairs[:1]):
+for pair in book.progress(book.choose(full=pairs, offline=pairs[:1]), "Pairs"):
     torch.manual_seed(10 * pair[0] + pair[1])
     rest = [label for label in range(10) if label not in pair]
     (seen, y_seen), (unseen, y_unseen) = only(train, rest), only(test, pair)
@@ -715,7 +726,7 @@ pair, rest = [3, 5], [0, 1, 2, 4, 6, 7, 8, 9]
 M = fit_devise(V_train[0][seen], y_seen, one_hot[rest])
 scores = M(V_test[0][unseen]) @ one_hot[pair].T
 print(f"two unseen: {accuracy(scores, y_unseen):.1%}; largest score {scores.abs().max():g}")
-assert not scores.any()
+assert not scores.any(), "an unseen class's row of M gets no gradient, so it stays zero"
 
 # %% [markdown] tags=["solution"]
 # **Answer.** With every class seen, $TM = M$ is an ordinary linear classifier, and about as
