@@ -12,11 +12,13 @@ PYTEST := OMP_NUM_THREADS=1 $(BIN)/python -m pytest -n auto --maxprocesses 4
 help: ## List these commands
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "make %-15s %s\n", $$1, $$2}' Makefile
 
-# The site is built aside, so that a failure leaves the last one.
+# The site is built aside, so that a failure leaves the last one. jupyter-book's own closing
+# message would name that other place; its warnings and errors still show.
 book: $(READY) ## Render the site from the notebooks' stored outputs
 	$(BIN)/python -m tools.notebooks check
 	rm -rf _build/next
-	$(BIN)/jupyter-book build . --path-output _build/next --quiet --warningiserror --keep-going --nitpick
+	$(BIN)/jupyter-book build . --path-output _build/next \
+		--quiet --warningiserror --keep-going --nitpick > /dev/null
 	rm -rf _build/html
 	mv _build/next/_build/html _build/html
 	@echo "Open _build/html/index.html"

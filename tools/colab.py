@@ -14,16 +14,15 @@ NO_BUTTON = (
 CODE = """\
 # Set-up: installs what is missing, as on Colab, and changes nothing that is installed.
 def set_up(needs):
-    import importlib.metadata, importlib.util, json, subprocess, sys
+    import importlib.metadata, importlib.util, json, pathlib, subprocess, sys, tempfile
     from packaging.requirements import Requirement
 
     def pip_install(*arguments):
         # pip's own choice of dependencies fails if any installed packages disagree.
         command = [sys.executable, "-m", "pip", "install", "--quiet", "--no-deps", *arguments]
-        done = subprocess.run(command, capture_output=True, encoding="utf-8", errors="replace")
+        done = subprocess.run(command, capture_output=True, text=True)
         if done.returncode:
             raise RuntimeError(f"pip failed:\\n{done.stdout}{done.stderr}")
-        return done.stdout
 
     found = {name: getattr(importlib.util.find_spec(name), "origin", None) for name in needs}
     if any(not found[name] and not needs[name] for name in needs):
@@ -34,9 +33,12 @@ def set_up(needs):
     missing = [Requirement(needs[name]) for name in needs if not found[name]]
     for package in missing:  # the list grows by what each package needs and is missing too
         print("Installing", package.name)
-        plan = json.loads(pip_install("--dry-run", "--force-reinstall", "--report=-", str(package)))
+        with tempfile.TemporaryDirectory() as folder:
+            report = pathlib.Path(folder, "report.json")
+            pip_install("--dry-run", "--force-reinstall", "--report", str(report), str(package))
+            [plan] = json.loads(report.read_bytes())["install"]
         extras = [{"extra": extra} for extra in ["", *package.extras]]
-        for need in map(Requirement, plan["install"][0]["metadata"].get("requires_dist", [])):
+        for need in map(Requirement, plan["metadata"].get("requires_dist", [])):
             if need.marker and not any(map(need.marker.evaluate, extras)):
                 continue
             need.marker = None

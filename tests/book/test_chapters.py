@@ -8,7 +8,7 @@ import yaml
 from nbformat.v4 import new_code_cell, new_notebook, new_output
 
 import sentlab as sl
-from tools import chapters, reruns
+from tools import chapters, instructor_tables, reruns
 from tools.files import ROOT
 
 CHAPTERS = chapters.find()
@@ -55,6 +55,13 @@ def test_every_assert_says_what_it_means(chapter):
 @pytest.mark.parametrize("chapter", CHAPTERS, ids=lambda chapter: chapter.name)
 def test_no_cell_depends_on_a_name_that_is_assigned_again(chapter):
     assert reruns.reused_names(chapters.code_cells(chapter.build())) == []
+
+
+@pytest.mark.parametrize("chapter", CHAPTERS, ids=lambda chapter: chapter.name)
+def test_a_chapters_data_takes_a_handful_of_requests(chapter):
+    names = instructor_tables.downloads(chapter).keys() & sl.data.SOURCES.keys()
+    sources = [sl.data.SOURCES[name] for name in names]
+    assert len({one.archive or file.urls[0] for one in sources for file in one.downloads}) <= 6
 
 
 def test_an_outdated_listing_is_noticed(displayed):

@@ -25,10 +25,11 @@ def set_up(monkeypatch):
 
     def run(chapter, home, missing, status=0):
         def pip(command, **_):
-            if "--dry-run" not in command:
+            if "--dry-run" in command:
+                Path(command[-2]).write_text('{"install": [{"metadata": {}}]}')
+            else:
                 installs.append(command[command.index("--no-deps") + 1 :])
-            plan = '{"install": [{"metadata": {}}]}'
-            return subprocess.CompletedProcess(command, status, plan, "no such branch")
+            return subprocess.CompletedProcess(command, status, "", "no such branch")
 
         monkeypatch.setattr(subprocess, "run", pip)
         monkeypatch.setattr(
@@ -89,6 +90,7 @@ def test_real_pip_adds_what_is_missing_though_installed_packages_disagree(tmp_pa
         (tmp_path / "lent" / name).symlink_to(Path(importlib.util.find_spec(name).origin).parent)
     environment = {"PYTHONPATH": str(tmp_path / "lent"), "PIP_CONFIG_FILE": os.devnull}
     environment |= {"PIP_NO_INDEX": "1", "PIP_FIND_LINKS": str(tmp_path)}
+    environment["FORCE_COLOR"] = "1"  # as a kernel sets it, which colours what pip prints
 
     def run(*arguments):
         options = {"cwd": tmp_path, "env": environment, "capture_output": True, "text": True}
