@@ -3,13 +3,11 @@
 import json
 import os
 from argparse import SUPPRESS, ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import sentlab
+from sentlab.cli.inputs import add_reading_arguments, prepare_words, read_splits
 from sentlab.cli.outputs import check_output
-
-if TYPE_CHECKING:
-    from sentlab.data import Split
 
 HELD_SHARE = 0.1
 FEWEST_TO_HOLD_OUT = 30  # distinct texts
@@ -17,14 +15,11 @@ FEWEST_TO_HOLD_OUT = 30  # distinct texts
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "data", metavar="DATA", help="a CSV, TSV, JSON Lines or xlsx file, or a name: toy, sst5..."
+        "data", metavar="DATA", help="a labelled file, a folder of classes, or a name: toy, sst5..."
     )
     parser.add_argument("--out", metavar="MODEL", help="where to save the model")
-    add = parser.add_argument_group("tables").add_argument
-    add("--text", default="text", metavar="COLUMN", help="the column of texts (default: text)")
-    add("--label", default="label", metavar="COLUMN", help="the column of labels (default: label)")
-    add("--encoding", default="utf-8", help="(default: utf-8)")
-    add("--sheet", help="of an xlsx file")
+    add_reading_arguments(parser, labelled=True)
+    add = parser.add_argument_group("testing").add_argument
     add("--dev", metavar="FILE", help="rows that choose the epoch (default: a tenth of DATA)")
     add("--test", metavar="FILE", help="rows for the report (default: a tenth of DATA)")
     add(
@@ -63,7 +58,8 @@ def run(arguments: Namespace) -> None:
     if second and os.path.exists(second) and not os.path.exists(second.removesuffix(".refit")):
         raise ValueError(f"{second} is left from an earlier run: delete it too, to start afresh")
 
-    everything, dev, test = _read(arguments)
+    everything, dev, test = read_splits(arguments)
+    prepare_words(classifier, everything, arguments)
     train = everything
     if len(set(train.texts)) >= FEWEST_TO_HOLD_OUT:
         if test is None:
@@ -72,7 +68,7 @@ def run(arguments: Namespace) -> None:
             train, dev = sentlab.training.hold_out(train, HELD_SHARE, classifier.seed)
     sizes = {"train": train, "dev": dev, "test": test}
     print(
-        "Rows:",
+        "Splits:",
         ", ".join(f"{len(rows or []):,} {name}" for name, rows in sizes.items()),
         flush=True,
     )
@@ -94,38 +90,6 @@ def run(arguments: Namespace) -> None:
         classifier.set_params(**budget, patience=None, checkpoint=second).fit(everything)
     classifier.save(arguments.out)
     print(f"Saved {arguments.out}")
-
-
-def _read(arguments: Namespace) -> "tuple[Split, Split | None, Split | None]":
-    def table(path: str) -> "Split":
-        options = {"encoding": arguments.encoding, "sheet": arguments.sheet}
-        return sentlab.data.read_table(path, arguments.text, arguments.label, **options)
-
-    if arguments.data in sentlab.data.DATASETS:
-        named = sentlab.data.load(arguments.data)
-        train, dev, test = named.train, named.dev, named.test
-    else:
-        train, dev, test = table(arguments.data), None, None
-    if arguments.dev:
-        dev = _matched(table(arguments.dev), train, arguments.dev)
-    if arguments.test:
-        test = _matched(table(arguments.test), train, arguments.test)
-    return train, dev, test
-
-
-def _matched(rows: "Split", train: "Split", name: str) -> "Split":
-    """Give another file's labels the training file's spelling: one may have 2, the other "2"."""
-    from sentlab.training.inputs import spelling
-
-    known = dict.fromkeys(train.labels)
-    spellings = {spelling(label): label for label in known}
-    labels = [one if one in known else spellings.get(spelling(one), one) for one in rows.labels]
-    if strangers := [label for label in labels if label not in known]:
-        found = f"{name} has labels that the training data lacks, such as {strangers[0]!r}"
-        if len(strangers) == len(labels):
-            raise ValueError(f"{found}, in every row")
-        print(f"{found}: those {len(strangers):,} rows will count as mistakes.")
-    return sentlab.data.Split(rows.texts, labels)
 
 
 def _options(text: str) -> Any:

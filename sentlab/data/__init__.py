@@ -5,10 +5,10 @@ from sentlab.data.benchmarks import DATASETS, load
 from sentlab.data.corpus_array import Corpus
 from sentlab.data.corpus_readers import corpus
 from sentlab.data.downloads import DownloadError, fetch
+from sentlab.data.reading import read_table, read_texts
 from sentlab.data.sources import SOURCES, folder
 from sentlab.data.split import Dataset, Split
-from sentlab.data.table_writing import write_table
-from sentlab.data.tables import read_table, read_texts
+from sentlab.data.writing import write_table
 
 __all__ = [
     "DATASETS",

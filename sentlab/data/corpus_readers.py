@@ -1,11 +1,9 @@
 """Reading running text: the named corpora, a user's files, and texts or tokens in memory."""
 
 import bz2
-import gzip
-import lzma
+import io
 import os
 import re
-import zlib
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
 from pathlib import Path
@@ -13,11 +11,12 @@ from typing import Any, Literal
 
 from sentlab.data.corpus_array import Corpus, number_tokens
 from sentlab.data.downloads import fetch
+from sentlab.data.reading import ENDINGS, JSON_START, visible_files
+from sentlab.opening import inner_suffix, open_bytes, refuse_zero_bytes, require_text, undecodable
 
 CorpusSource = Corpus | str | os.PathLike[str] | Iterable[str] | Iterable[Iterable[str]]
 Passage = tuple[str, bool]  # some text, and whether a document ends with it
 
-_OPENERS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 _LONGEST_READ = 2**20  # characters, so that a file with no line break is never held whole
 _WIKIPEDIA_ARTICLES = 6514
 _LEFTOVER_MARKUP = re.compile(r"''+|[*=|]")  # italics, lists, headings and tables
@@ -29,12 +28,13 @@ def corpus(
     max_tokens: int | None = None,
     tokeniser: Callable[[str], list[str]] | None = None,
     documents: Literal["lines", "files"] = "lines",
-    encoding: str = "utf-8-sig",
+    encoding: str = "utf-8",
+    errors: str = "strict",
 ) -> Corpus:
     """Read a corpus, stopping after `max_tokens` tokens if that is given.
 
     `source` is "wikipedia", "text8", "sample" (no download), the path of a text file or of a
-    folder of them (plain, .gz, .bz2 or .xz), or an iterable of documents, each a string or a
+    folder of them (plain or compressed), or an iterable of documents, each a string or a
     list of tokens. Text is cut by `tokeniser`, by default the one that `Classifier` uses.
     In a user's files each line is a document; use `documents="files"` for wrapped prose.
     """
@@ -50,7 +50,7 @@ def corpus(
     if isinstance(source, str) and source in _NAMED:
         passages = _NAMED[source]()
     elif isinstance(source, str | os.PathLike):
-        passages = _files(source, encoding, documents == "lines")
+        passages = _files(source, encoding, errors, documents == "lines")
     else:
         passages = _in_memory(source)
     first = next(passages, ("", True))
@@ -88,47 +88,46 @@ def _in_memory(documents: Iterable[Any]) -> Iterator[tuple[Any, bool]]:
         yield document, True
 
 
-def _lines(path: Path, encoding: str = "utf-8") -> Iterator[Passage]:
+def _lines(path: Path, encoding: str = "utf-8", errors: str = "strict") -> Iterator[Passage]:
     """A file's lines, a very long one in several passages that are cut between words."""
+    line = 1
     try:
-        with _OPENERS.get(path.suffix.lower(), open)(path, "rt", encoding=encoding) as file:
-            carried = ""
+        with open_bytes(path) as binary:
+            start = binary.peek(512)  # type: ignore[attr-defined]
+            if inner_suffix(path, binary) in ENDINGS or JSON_START.match(start.decode("latin-1")):
+                raise ValueError(
+                    "it is a table, not running text. Pass its texts: "
+                    'corpus(sentlab.data.read_texts(path, text="COLUMN"))'
+                )
+            require_text(start)
+            file, carried = io.TextIOWrapper(binary, encoding, errors), ""
             while text := file.readline(_LONGEST_READ):
-                if "\0" in text:
-                    raise UnicodeError("it holds a zero byte")
+                refuse_zero_bytes(text, encoding)
                 text, carried = carried + text, ""
                 # The last word may be incomplete. Text with no spaces is cut anywhere.
                 last = "" if text[-1].isspace() else text.rsplit(None, 1)[-1]
                 if len(last) < _LONGEST_READ:
                     text, carried = text.removesuffix(last), last
-                yield text.removesuffix("\n"), text.endswith("\n")
-            yield carried, True
-    except UnicodeError as error:
-        raise ValueError(
-            f"{path} is not {encoding.removesuffix('-sig')} text ({error}); save it as UTF-8, "
-            "or name its encoding, such as encoding='cp1252' or encoding='utf-16'"
-        ) from None
-    except (EOFError, OSError, lzma.LZMAError, zlib.error) as error:
-        if getattr(error, "errno", None):  # the system's own errors already name the cause
-            raise
-        raise ValueError(f"{path} is cut short or damaged ({error})") from None
+                line += text.endswith("\n")
+                yield text.removesuffix("\n").removeprefix("\ufeff"), text.endswith("\n")
+            yield carried.removeprefix("\ufeff"), True
+    except UnicodeDecodeError as error:
+        line += error.object.count(b"\n", 0, error.start)
+        raise undecodable(f"{path}: line {line:,}", encoding, error) from None
+    except (LookupError, ValueError) as error:  # the first is for an unknown encoding
+        raise ValueError(f"{path}: {error}") from None
 
 
-def _files(source: str | os.PathLike[str], encoding: str, by_line: bool) -> Iterator[Passage]:
+def _files(
+    source: str | os.PathLike[str], encoding: str, errors: str, by_line: bool
+) -> Iterator[Passage]:
     path = Path(os.path.expanduser(source))
     if not source or not os.path.exists(path):
         raise FileNotFoundError(
             f"{str(source)!r:.200} is not a file, a folder or one of {', '.join(_NAMED)}"
         )
-    files = [path]
-    if path.is_dir():
-        files = [
-            file
-            for file in sorted(path.rglob("*"), key=Path.as_posix)
-            if file.is_file() and not any(part[0] == "." for part in file.relative_to(path).parts)
-        ]
-    for file in files:
-        for text, ends_line in _lines(file, encoding):
+    for file in visible_files(path) if path.is_dir() else [path]:
+        for text, ends_line in _lines(file, encoding, errors):
             yield text, ends_line and by_line
         yield "", True
 

@@ -1,11 +1,14 @@
 """Labelled texts, as every loader returns them."""
 
-from collections.abc import Iterable, Sequence
+import html
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, overload
 
 import numpy as np
 
+from sentlab.text import tokenise
 from sentlab.trees import Tree
 
 if TYPE_CHECKING:
@@ -46,6 +49,23 @@ class Split:
 
     def __repr__(self) -> str:
         return f"Split({len(self):,} {'texts' if self.trees is None else 'trees'})"
+
+    def _repr_html_(self) -> str:
+        # Inside <pre>, a notebook does not take a text's dollar signs for mathematics.
+        return f'<pre style="white-space: pre-wrap">{html.escape(self.summary())}</pre>'
+
+    def summary(self, tokeniser: Callable[[str], Iterable[str]] = tokenise) -> str:
+        """What to check before training: the rows, the class counts, and a text with its tokens."""
+        counts = Counter(map(repr, self.labels))
+        shown = [f"{label:.40} ({count:,})" for label, count in counts.most_common(20)]
+        more = f" and {len(counts) - len(shown):,} more" if len(counts) > len(shown) else ""
+        lines = [f"Rows:    {len(self):,}{'' if self.trees is None else ', with trees'}"]
+        if self.texts:
+            text = next(filter(str.strip, map(str, self.texts)), "")
+            start, rest = text[:200], " ..." if len(text) > 200 else ""
+            lines.append(f"Classes: {', '.join(shown)}{more}")
+            lines += [f"Text:    {start!r}{rest}", f"Tokens:  {list(tokeniser(start))}{rest}"]
+        return "\n".join(lines)
 
     @overload
     def __getitem__(self, rows: int | np.integer) -> tuple[str, Any]: ...

@@ -83,13 +83,25 @@ class Tokeniser:
 
     >>> Tokeniser()("It isn’t bad (really).")
     ['it', 'is', "n't", 'bad', '(', 'really', ')', '.']
+
+    Args:
+        lowercase: Put the text in lower case.
+        split_on_spaces: Split at white space only, for text that is already divided into words.
     """
 
     lowercase: bool = True
+    split_on_spaces: bool = False
+
+    def __repr__(self) -> str:
+        # Stored runs are identified by this, so an option that is off is left out.
+        spaces = ", split_on_spaces=True" if self.split_on_spaces else ""
+        return f"{type(self).__name__}(lowercase={self.lowercase}{spaces})"
 
     def __call__(self, text: str) -> list[str]:
         if not isinstance(text, str):
             raise TypeError(f"expected one string to tokenise, not {type(text).__name__}")
+        if self.split_on_spaces:
+            return normalise(text, self.lowercase).split()
         tokens: list[str] = []
         for chunk in text.split():
             tokens += (_cut_common if len(chunk) < 40 else _cut)(chunk, self.lowercase)

@@ -1,11 +1,14 @@
 """The bracket format of the Penn and Stanford treebanks: `(3 (2 quite) (3 good))`."""
 
+import io
 import os
 import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from pathlib import Path
 
 from sentlab.limits import MAX_TREE_NODES
+from sentlab.opening import decode, open_bytes
 from sentlab.trees.tree import Label, Tree
 
 # ASCII spaces only: three of SST's tokens contain a no-break space.
@@ -18,6 +21,8 @@ _PIECE = re.compile(
 _ESCAPES = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
 _ESCAPES |= {"\\/": "/", "\\*": "*"}
 _ESCAPE = re.compile("|".join(map(re.escape, _ESCAPES)))
+_CONLL = re.compile(r"^1(?:\t[^\t\n]+){9}$", re.MULTILINE)  # a sentence's first word, in ten fields
+_BRACKET_WORDS = ". A bracket that is itself a word must be written -LRB- or -RRB-"
 _NO_LABEL = "_"
 _NO_WORD = "-EMPTY-"  # the leaf of an empty text
 
@@ -25,24 +30,35 @@ _NO_WORD = "-EMPTY-"  # the leaf of an empty text
 def from_brackets(text: str) -> Tree:
     """Read one tree. Labels that are whole numbers become ints, and `-LRB-` becomes `(`."""
     blocks = _blocks(f" {line}" for line in text.split("\n"))  # one tree, however it is indented
-    trees = list(_parse(blocks))
+    trees = [tree for _, tree in _parse(blocks)]
     if len(trees) != 1:
         raise ValueError(f"expected one bracketed tree, found {len(trees)}")
     return trees[0]
 
 
-def read(path: str | os.PathLike[str], encoding: str = "utf-8-sig") -> list[Tree]:
-    """Read a file of trees, each on one line or indented over several."""
+def read(
+    path: str | os.PathLike[str], encoding: str = "utf-8", errors: str = "strict"
+) -> list[Tree]:
+    """Read a file of trees, each on one line or indented over several. It may be compressed."""
     try:
-        with open(os.path.expanduser(path), encoding=encoding) as lines:
-            trees = list(_parse(_blocks(lines)))
-    except UnicodeError:
-        raise ValueError(f"{path} is not {encoding}: name its encoding with `encoding`") from None
+        with open_bytes(Path(path).expanduser()) as file:
+            trees = [tree for _, tree in numbered_trees(decode(file.read(), encoding, errors))]
     except ValueError as error:
         raise ValueError(f"{path}, {error}") from None
     if not trees:
         raise ValueError(f"{path} is empty: it holds no trees")
     return trees
+
+
+def numbered_trees(text: str) -> Iterator[tuple[int, Tree]]:
+    """Each tree in a file's text, with the line that it starts on."""
+    if word_line := _CONLL.search(text, 0, 10_000):
+        number = text.count("\n", 0, word_line.start()) + 1
+        raise ValueError(
+            f"line {number}: this is a CoNLL file of dependencies, and only bracketed trees such "
+            "as (3 (2 quite) (3 good)) are read. sentlab.parsing.parse makes trees from sentences"
+        )
+    return _parse(_blocks(io.StringIO(text, newline=None)))
 
 
 def to_brackets(tree: Tree) -> str:
@@ -83,6 +99,8 @@ def _blocks(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
     first = opened = closed = 0
     flush_left = False  # whether this tree goes on over lines that aren't indented
     for number, line in enumerate(lines, 1):
+        # Some parsers leave a bracket that is a word as it is, under its usual tag.
+        line = line.replace("(-LRB- ()", "(-LRB- -LRB-)").replace("(-RRB- ))", "(-RRB- -RRB-)")
         if not block:
             first, opened, closed, flush_left = number, 0, 0, False
         elif line.isspace():
@@ -93,24 +111,29 @@ def _blocks(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
                 raise ValueError(
                     f"line {first}: unbalanced brackets: this tree is still open when line "
                     f"{number} starts another (if that line continues it, indent it)"
+                    + _BRACKET_WORDS
                 )
             flush_left = True
         block.append(line)
         opened += line.count("(")
         closed += line.count(")")
         if closed > opened:
-            raise ValueError(f"line {number}: unbalanced brackets: a ')' closes nothing")
+            raise ValueError(
+                f"line {number}: unbalanced brackets: a ')' closes nothing{_BRACKET_WORDS}"
+            )
         if closed == opened or opened > MAX_TREE_NODES:
             yield first, "".join(block)
             block = []
     if block:
-        raise ValueError(f"line {first}: unbalanced brackets: this tree is never closed")
+        raise ValueError(
+            f"line {first}: unbalanced brackets: this tree is never closed{_BRACKET_WORDS}"
+        )
 
 
-def _parse(blocks: Iterable[tuple[int, str]]) -> Iterator[Tree]:
+def _parse(blocks: Iterable[tuple[int, str]]) -> Iterator[tuple[int, Tree]]:
     for first_line, text in blocks:
         try:
-            yield from _build(text)
+            yield from ((first_line, tree) for tree in _build(text))
         except ValueError as error:
             raise ValueError(f"line {first_line}: {error}") from None
 
@@ -137,7 +160,7 @@ def _build(text: str) -> Iterator[Tree]:
                 raise ValueError("unbalanced brackets: a ')' closes nothing")
             label, arity = open_labels.pop(), child_counts.pop()
             if not arity:
-                raise ValueError("a bracket needs a label and a word in it")
+                raise ValueError(f"a bracket needs a label and a word in it{_BRACKET_WORDS}")
             if label or arity > 1:  # the Penn Treebank wraps each tree in a bare pair of brackets
                 labels.append(_label(label))
                 arities.append(arity)

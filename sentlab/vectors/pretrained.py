@@ -23,12 +23,14 @@ def load(
     *,
     format: str | None = None,
     encoding: str = "utf-8",
+    errors: str = "strict",
     progress: bool = True,
 ) -> Vectors:
     """Pretrained vectors by name (see `PRETRAINED`), or a word2vec or GloVe file by its path.
 
     A named table is downloaded and converted once, and memory-mapped from then on. A file is
-    read into memory. Its contents tell its `format`, and its ending any compression.
+    read into memory. Its contents tell its `format`, and its ending any compression. Its
+    words are decoded with `encoding` and `errors`, as by `bytes.decode`.
     """
     if isinstance(source, str) and source in PRETRAINED:
         return mapped.MappedVectors(_converted(source, progress), source)
@@ -39,7 +41,7 @@ def load(
         )
     words: list[str] = []
     numbers = bytearray()  # grows in place, where joining the blocks would need twice the memory
-    for new_words, matrix in read_blocks(path, format, encoding, progress):
+    for new_words, matrix in read_blocks(path, format, encoding, errors, progress):
         words += new_words
         numbers += matrix.astype(np.float32, copy=False).tobytes()
     return Vectors(words, np.frombuffer(numbers, np.float32).reshape(len(words), -1))

@@ -1,12 +1,8 @@
 """Reading word2vec and GloVe files a block at a time, so that none need fit in memory."""
 
 import codecs
-import gzip
 import io
-import lzma
 import re
-import zipfile
-import zlib
 from collections import Counter
 from collections.abc import Iterator
 from itertools import chain, islice
@@ -16,8 +12,9 @@ from typing import IO, cast
 import numpy as np
 
 from sentlab.limits import MAX_DIMENSIONS, MAX_WORD_BYTES
+from sentlab.opening import inner_suffix, open_bytes, require_text, undecodable
 from sentlab.progress import progress_bar
-from sentlab.vectors.formats import LOOSE_DECIMAL, check_format, named_binary, open_bytes
+from sentlab.vectors.formats import LOOSE_DECIMAL, check_format
 
 Block = tuple[list[str], np.ndarray]  # some consecutive words, and their vectors
 _Rows = tuple[list[bytes], np.ndarray]
@@ -26,36 +23,37 @@ _Line = tuple[int, bytes]  # its number in the file, and its text
 _BLOCK_BYTES = 2**22
 _LINE_BYTES = MAX_WORD_BYTES + 32 * MAX_DIMENSIONS
 _HEADER = re.compile(rb"\s*(\d{1,18})[ \t]+(\d{1,18})\s*")
-_DAMAGED = (EOFError, zlib.error, lzma.LZMAError, gzip.BadGzipFile, zipfile.BadZipFile)
 _OTHER_FILES = {
-    b"\x80": "it is a pickle, which can run code; in gensim, export it with save_word2vec_format",
-    b"\xba\x16\x4f\x2f": "it is a fastText model; load the .vec file that comes with it",
-    b"\x1f\x8b": "it is compressed; add .gz to its name",
-    b"PK\x03\x04": "it is a zip archive; add .zip to its name",
-    codecs.BOM_UTF16_LE: "it is UTF-16 text; save it as UTF-8",
-    codecs.BOM_UTF16_BE: "it is UTF-16 text; save it as UTF-8",
+    # The older fastText models have no signature, and start with small 32-bit settings.
+    rb"(?s)\xba\x16\x4f\x2f|(..\0\0){4}": "it is a fastText model; load its .vec file instead",
+    rb"\x80": "it is a pickle, which can run code; in gensim, export it with save_word2vec_format",
+    rb"\xff\xfe|\xfe\xff": "it is UTF-16 text; save it as UTF-8",
 }
 
 
 def read_blocks(
-    path: Path, format: str | None = None, encoding: str = "utf-8", progress: bool = True
+    path: Path,
+    format: str | None = None,
+    encoding: str = "utf-8",
+    errors: str = "strict",
+    progress: bool = True,
 ) -> Iterator[Block]:
     """A file's rows in order. A repeated word keeps its first vector, as it does in gensim."""
     check_format(format)
     seen: set[str] = set()
     try:
-        with open_bytes(path, "r") as file:
+        with open_bytes(path) as file:
             buffered = io.BufferedReader(cast(io.RawIOBase, file), 2**20)  # to look ahead in
-            count, blocks = _start(buffered, format, named_binary(path))
+            count, blocks = _start(buffered, format, inner_suffix(path, file) == ".bin")
             read = 0
             with progress_bar(
                 description=f"Reading {path.name}", show=progress, total=count, unit=" words"
             ) as bar:
                 for spellings, matrix in blocks:
-                    read += len(spellings)
+                    words = _words(spellings, matrix, read, encoding, errors)
+                    read += len(words)
                     if count is not None and read > count:
                         raise ValueError(f"it has more rows than the {count:,} in its header")
-                    words, matrix = _checked(spellings, matrix, encoding)
                     new = []
                     for position, word in enumerate(words):
                         if word not in seen:
@@ -67,20 +65,17 @@ def read_blocks(
             raise ValueError(f"it is cut short, with {read:,} of the {count:,} rows in its header")
         if not read:
             raise ValueError("it holds no vectors")
-    except ValueError as error:
+    except (LookupError, ValueError) as error:  # the first is for an unknown encoding
         raise ValueError(f"cannot read vectors from {path}: {error}") from None
-    except (*_DAMAGED, OSError) as error:
-        if getattr(error, "errno", None):  # the system's own complaint, such as a missing file
-            raise
-        raise ValueError(f"{path} is cut short, damaged or wrongly named: {error}") from None
 
 
 def _start(
     file: "io.BufferedReader[io.RawIOBase]", format: str | None, binary_name: bool
 ) -> tuple[int | None, Iterator[_Rows]]:
     """Tell the format from the first lines. Give the header's row count, if any, and the rows."""
+    require_text(file.peek(1))
     for signature, problem in _OTHER_FILES.items():
-        if file.peek(4).startswith(signature):
+        if re.match(signature, file.peek(1)):
             raise ValueError(problem)
     lines = _lines(file)
     first = list(islice(lines, 1))
@@ -102,20 +97,20 @@ def _start(
     return count, _binary_rows(file, dim) if format == "word2vec-binary" else _text_rows(lines, dim)
 
 
-def _checked(spellings: list[bytes], matrix: np.ndarray, encoding: str) -> Block:
+def _words(
+    spellings: list[bytes], matrix: np.ndarray, above: int, encoding: str, errors: str
+) -> list[str]:
     if max(map(len, spellings)) > MAX_WORD_BYTES:
         raise ValueError(f"a word is longer than {MAX_WORD_BYTES:,} bytes")
     try:
-        words = [spelling.decode(encoding) for spelling in spellings]
+        words = [spelling.decode(encoding, errors) for spelling in spellings]
     except UnicodeDecodeError as error:
-        raise ValueError(
-            f"the word {error.object[:60]!r} is not {encoding}. If the file is whole, pass its "
-            "encoding, such as encoding='cp1252'"
-        ) from None
+        place = f"word {above + spellings.index(error.object) + 1:,}"
+        raise undecodable(place, encoding, error, "--vectors-encoding") from None
     finite = np.isfinite(matrix).all(axis=1)
     if not finite.all():
         raise ValueError(f"the vector of {words[finite.argmin()][:60]!r} holds NaN or infinity")
-    return words, matrix
+    return words
 
 
 def _binary_rows(file: IO[bytes], dim: int) -> Iterator[_Rows]:
@@ -151,7 +146,6 @@ def _text_rows(lines: Iterator[_Line], dim: int | None) -> Iterator[_Rows]:
         if position == 0:
             dim = _dimensions(block, dim)
         assert dim is not None
-        _check_ending(block)
         words, numbers = zip(*(_split(line, dim) for line in block), strict=True)
         matrix = _parse(numbers, dim)
         if matrix is None:
@@ -185,6 +179,9 @@ def _count_numbers(line: bytes) -> int:
 
 def _dimensions(block: list[_Line], stated: int | None) -> int:
     """The header's figure, else what most of the first lines have: a word may end in a number."""
+    starts = [LOOSE_DECIMAL.match(b" " + line.lstrip()) for _, line in block[:50]]
+    if stated is None and 2 * sum(map(bool, starts)) > len(starts):
+        raise ValueError("its rows have no words, only numbers; put each word before its vector")
     counts = Counter(_count_numbers(line) for _, line in block[:50])
     if stated is not None:
         if min(counts) > stated and len(block) > 1:
@@ -198,18 +195,6 @@ def _dimensions(block: list[_Line], stated: int | None) -> int:
     return dim
 
 
-def _check_ending(block: list[_Line]) -> None:
-    """With no final line break, only a last number as long as any other is known to be whole."""
-    number, last = block[-1]
-    if not last[-1:].isspace():
-        fields = [field for _, line in block[-20:] for field in line.split()[1:]]
-        decimals = [len(field.partition(b".")[2]) for field in fields]
-        if not decimals or decimals[-1] < max(decimals):
-            raise ValueError(
-                f"it seems cut short in line {number:,}. If it is whole, end it with a line break"
-            )
-
-
 def _split(line: _Line, dim: int) -> tuple[bytes, bytes]:
     """The word and the text of its numbers."""
     text = line[1].rstrip()
@@ -217,6 +202,8 @@ def _split(line: _Line, dim: int) -> tuple[bytes, bytes]:
     if numbers.count(b" ") == dim - 1 and b"\t" not in text:
         return word, numbers
     word, *fields = text.rsplit(None, dim)  # the word holds spaces, or the spacing is uneven
+    if len(fields) == dim - 1 and text.startswith(b" "):  # the word is itself a space
+        return b" ", text
     if b"\r" in word:
         raise ValueError("its lines end in a bare carriage return; save it with LF or CRLF")
     if len(fields) < dim or LOOSE_DECIMAL.search(word):

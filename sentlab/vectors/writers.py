@@ -7,8 +7,9 @@ import numpy as np
 
 from sentlab.files import atomic_path
 from sentlab.limits import MAX_DIMENSIONS, MAX_WORD_BYTES
+from sentlab.opening import inner_suffix, open_bytes
 from sentlab.progress import progress_bar
-from sentlab.vectors.formats import LOOSE_DECIMAL, check_format, named_binary, open_bytes
+from sentlab.vectors.formats import LOOSE_DECIMAL, check_format
 
 
 def write(
@@ -17,7 +18,7 @@ def write(
     """Write a whole file that reads back to exactly these words and numbers, or write nothing."""
     check_format(format)
     path = Path(path)
-    binary = format == "word2vec-binary" if format else named_binary(path)
+    binary = format == "word2vec-binary" if format else inner_suffix(path) == ".bin"
     spellings = [_spelling(word, binary) for word in words]
     count, dim = matrix.shape
     if dim > MAX_DIMENSIONS:

@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 import sentlab as sl
-from sentlab.cli import main
+from sentlab.cli import main, predict
 
 QUICK = ["--model", "cbow", "--epochs", "8", "--learning-rate", "0.02"]
 
@@ -115,3 +115,87 @@ def test_half_an_emoji_does_not_stop_prediction(folder, capsys):
     (folder / "cut.jsonl").write_text('{"text": "good \\ud83d"}\n')
     assert main(["predict", "model", "cut.jsonl"]) == 0
     assert "good \\ud83d,'=up" in capsys.readouterr().out
+
+
+def test_the_summary_comes_first_and_spaces_can_divide_the_words(folder, capsys):
+    (folder / "zh.csv").write_text("text,label\n米饭 很 香 。,好\n米饭 太 硬,差\n", "utf-8")
+    sl.vectors.Vectors(["米饭", "很", "香", "太"], [[1, 0]] * 4).save("zh.vec")
+    options = ["--vectors", "zh.vec", "--split-on-spaces", "--out", "model"]
+    assert main(["train", "zh.csv", *options, *QUICK]) == 0
+    assert capsys.readouterr().out.splitlines()[:5] == [
+        "Rows:    2",
+        "Classes: '好' (1), '差' (1)",
+        "Text:    '米饭 很 香 。'",
+        "Tokens:  ['米饭', '很', '香', '。']",
+        "Vectors: zh.vec covers 83.3% of the words in the texts",
+    ]
+    assert sl.Classifier.load("model").explain("米饭 硬").iloc[:, 0].tolist() == ["米饭", "硬"]
+
+
+@pytest.mark.parametrize(
+    "content, options",
+    [
+        (b"1@good tea\n0@bad tea\n", ["--no-header", "--text", "2", "--delimiter", "@"]),
+        (b"text\tlabel\ngood tea\t1\nbad tea\t0\n", []),
+        ("text\tlabel\ngood tea\t1\nbad tea\t0\n".encode("utf-16"), ["--encoding", "utf-16"]),
+        (b"__label__1 good tea\n__label__0 bad tea\n", []),
+        (b"(1 (1 good) (0 tea))\n(0 (0 bad) (0 tea))\n", []),
+    ],
+)
+def test_train_and_predict_read_a_file_alike(folder, capsys, content, options):
+    (folder / "in.txt").write_bytes(content)
+    label = ["--label", "1"] if "--no-header" in options else []
+    assert main(["train", "in.txt", "--out", "model", *options, *label, *QUICK]) == 0
+    assert main(["predict", "model", "in.txt", "--out", "out.csv", *options]) == 0
+    assert list(sl.data.read_table("out.csv")) == [("good tea", 1), ("bad tea", 0)]
+
+
+def test_a_folders_predictions_name_their_files(folder):
+    for name in ("bad", "good"):
+        (folder / "texts" / name).mkdir(parents=True)
+        (folder / "texts" / name / "1.txt").write_text(f"{name} tea")
+    assert main(["train", "texts", "--out", "model", *QUICK]) == 0
+    assert main(["predict", "model", "texts", "--out", "out.csv"]) == 0
+    assert list(sl.data.read_table("out.csv", "file")) == [
+        ("bad/1.txt", "bad"),
+        ("good/1.txt", "good"),
+    ]
+
+
+def test_unlabelled_test_rows_are_refused_until_they_are_skipped(folder, capsys):
+    (folder / "test.csv").write_text("review,mood\ngood,=up\nbad,007\nplain,-1\n")
+    assert train("--test", "test.csv") == 1
+    assert "--skip-label=-1" in capsys.readouterr().err
+    assert train("--test", "test.csv", "--skip-label=-1") == 0
+    assert "2 test" in capsys.readouterr().out
+
+
+def test_a_named_data_set_skips_labels_too(capsys):
+    assert main(["train", "toy", "--model", "bow", "--steps", "1", "--skip-label", "2"]) == 0
+    assert "Rows:    1,600" in capsys.readouterr().out
+
+
+def test_a_column_of_identifiers_is_no_label(folder, capsys):
+    (folder / "ids.csv").write_text("text,id\n" + "".join(f"tea {n},{n}\n" for n in range(30)))
+    assert main(["train", "ids.csv", "--label", "id"]) == 1
+    assert "a label of its own" in capsys.readouterr().err
+
+
+def test_predictions_are_written_as_they_are_made(folder, capsys, monkeypatch):
+    assert train("--out", "model", "--no-refit") == 0
+    command = ["predict", "model", "in.csv", "--text", "review"]
+    capsys.readouterr()
+    assert main(command) == 0
+    whole, parts, original = capsys.readouterr().out, [], sl.Classifier.predict_proba
+
+    def watched(self, texts):
+        parts.append(capsys.readouterr().out)
+        return original(self, texts)
+
+    monkeypatch.setattr(predict, "ROWS_AT_A_TIME", 30)
+    monkeypatch.setattr(sl.Classifier, "predict_proba", watched)
+    assert main(command) == 0
+    parts.append(capsys.readouterr().out)
+    assert [part.count("\n") for part in parts] == [0, 31, 30, 20]
+    tables = [pd.read_csv(io.StringIO(text)) for text in ("".join(parts), whole)]
+    pd.testing.assert_frame_equal(*tables, atol=1e-5)

@@ -1,6 +1,7 @@
 import bz2
 import gzip
 import lzma
+import zipfile
 from collections import Counter
 
 import numpy as np
@@ -106,14 +107,40 @@ def test_a_split_or_a_column_gives_its_texts():
 def test_another_encoding_must_be_named(tmp_path, encoding):
     path = tmp_path / "old.txt"
     path.write_text("café au lait" if encoding == "cp1252" else "au lait", encoding=encoding)
-    with pytest.raises(ValueError, match="old.txt is not utf-8 text.*encoding="):
+    with pytest.raises(ValueError, match="old.txt: .* not .*utf-8.*`encoding`"):
         corpus(path)
     assert read(path, encoding=encoding)[0][-2:] == ["au", "lait"]
 
 
+def test_a_damaged_line_is_named_and_can_be_read(tmp_path):
+    (tmp_path / "a").write_bytes(b"a long line of words\n" * 1000 + b"tea \xf0\x9f\n")
+    with pytest.raises(ValueError, match="line 1,001 .*'tea \ufffd'.*errors="):
+        corpus(tmp_path / "a")
+    assert read(tmp_path / "a", errors="replace")[-1] == ["tea", "\ufffd"]
+
+
+@pytest.mark.parametrize(
+    "name, content", [("a.jsonl", '{"text": "a"}'), ("a", '{"text": "a"}'), ("a.csv", "text\na")]
+)
+def test_a_table_is_not_running_text(tmp_path, name, content):
+    (tmp_path / name).write_text(content)
+    with pytest.raises(ValueError, match="read_texts"):
+        corpus(tmp_path / name)
+    assert read(sl.data.read_texts(tmp_path / name)) == [["a"]]
+
+
+def test_a_zip_archive_is_read_or_named(tmp_path):
+    for name in ("a.zip", "a.docx"):
+        with zipfile.ZipFile(tmp_path / name, "w") as archive:
+            archive.writestr("a.txt", TEXT)
+    assert read(tmp_path / "a.zip") == DOCUMENTS
+    with pytest.raises(ValueError, match="it is a zip archive"):
+        corpus(tmp_path / "a.docx")
+
+
 def test_a_cut_archive_is_refused(tmp_path):
     (tmp_path / "cut.gz").write_bytes(gzip.compress(TEXT.encode())[:-12])
-    with pytest.raises(ValueError, match="cut.gz is cut short"):
+    with pytest.raises(ValueError, match="cut.gz: it is cut short"):
         corpus(tmp_path / "cut.gz")
 
 

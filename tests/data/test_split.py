@@ -49,3 +49,21 @@ def test_a_frame_has_a_column_for_each_list():
         "text": ["\ud83d"],
         "label": ["x"],
     }
+
+
+def test_the_summary_shows_rows_classes_and_tokens():
+    split = Split(["", "Isn't it?", "b"], [1, "1", 1])
+    assert split.summary().splitlines() == [
+        "Rows:    3",
+        "Classes: 1 (2), '1' (1)",
+        """Text:    "Isn't it?\"""",
+        """Tokens:  ['is', "n't", 'it', '?']""",
+    ]
+    assert split[:0].summary() == "Rows:    0"
+
+
+def test_a_users_text_stays_text_and_short():
+    split = Split(["</pre><script>\x1b[2J\ud83d" + "a" * 9999] * 99, [f"<b>{n}" for n in range(99)])
+    page = split._repr_html_()
+    assert page.count("<") == 2 and "&lt;script&gt;" in page and "79 more" in page
+    assert "\x1b" not in page and len(page.encode()) < 2000

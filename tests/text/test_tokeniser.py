@@ -65,6 +65,12 @@ def test_invisible_characters_are_not_tokens():
     assert tokenise("\ufeffco\u00adop \u200fטוב\u200e a\u200bb\u00a0c") == ["coop", "טוב", *"abc"]
 
 
+def test_text_that_is_already_words_is_split_on_spaces_only():
+    tokeniser = Tokeniser(split_on_spaces=True)
+    assert tokeniser("我们\u3000喜欢 Isn’t it?") == ["我们", "喜欢", "isn't", "it?"]
+    assert repr(tokeniser) != repr(tokenise) == "Tokeniser(lowercase=True)"  # as in stored runs
+
+
 def test_case_can_be_kept():
     assert Tokeniser(lowercase=False)("Mr. Lee ISN'T") == ["Mr.", "Lee", "IS", "N'T"]
 

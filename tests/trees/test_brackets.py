@@ -118,6 +118,22 @@ def test_what_is_not_one_tree(text, message):
         from_brackets(text)
 
 
+def test_a_bracket_that_is_a_word(read_text):
+    [tree] = read_text("(PRN (-LRB- () (NN tea) (-RRB- )))")
+    assert tree.words == ("(", "tea", ")")
+    with pytest.raises(ValueError, match="line 1: .*must be written -LRB-"):
+        read_text("(2 (2 () (2 tea))")
+
+
+def test_a_file_of_dependencies_is_named(read_text):
+    with pytest.raises(ValueError, match="line 2: this is a CoNLL file"):
+        read_text("# text = Go (now)\n1\tGo\tgo\tVERB\t_\t_\t0\troot\t_\t_\n")
+
+
+def test_a_damaged_character_can_be_replaced(read_text):
+    assert read_text("(2 café)", "cp1252", errors="replace") == [Tree.leaf("caf\ufffd", 2)]
+
+
 def test_an_empty_file(read_text):
     with pytest.raises(ValueError, match="no trees"):
         read_text("\n")

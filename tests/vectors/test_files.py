@@ -108,6 +108,7 @@ def test_words_with_spaces(tmp_path, format):
         CLEAN.replace(b"0.25", b"2.5E-01"),
         CLEAN.rstrip(),
         CLEAN[4:],
+        b"cat 0.25 -1.5\ndog 2.000 0.750\nfox 0.5 1.25",
         CLEAN[4:] + b"cat 9 9\n",
     ],
 )
@@ -119,13 +120,14 @@ def test_a_file_as_people_save_it(read, data):
 def test_a_file_cut_anywhere_is_refused(tmp_path, read, name):
     Vectors(WORDS[:3], np.random.default_rng(0).normal(size=(3, 3))).save(tmp_path / name)
     whole = (tmp_path / name).read_bytes()
-    for length in range(len(whole) - 1):  # without its last byte, a line break, nothing is lost
+    # Text that is cut inside its last number is a whole file with a shorter number.
+    for length in range(whole.rindex(b" ") + 2 if name == "cut.txt" else len(whole) - 1):
         with pytest.raises(ValueError, match="cut\\."):
             read(whole[:length], name)
 
 
 def test_a_glove_file_cut_within_a_line_is_refused(read):
-    for length in range(len(CLEAN) - 13, len(CLEAN) - 1):
+    for length in range(len(CLEAN) - 13, len(CLEAN) - 4):
         with pytest.raises(ValueError, match="cut short"):
             read(CLEAN[4:length])
 
@@ -148,7 +150,9 @@ def test_a_glove_file_cut_within_a_line_is_refused(read):
         (b"a 1 0\nb 0 1 1\nc 0 0 1\n", "line 1 .* 3 numbers"),
         (CLEAN.replace(b"0.75", b"0,75"), "line 3 .*0,75"),
         (CLEAN.replace(b"0.75", b"nan"), "'dog' holds NaN"),
-        (CLEAN.replace(b"dog", b"caf\xe9"), "cp1252"),
+        (CLEAN.replace(b"dog", b"caf\xe9"), "word 2 .*'caf\ufffd'.*errors=.*cp1252"),
+        (b"0.1\t-0.2\t3e-4\n0\t0.5\t0.6\n0.7\t0.8\t0.9\n", "no words"),
+        (np.int32([128, 5, 5, 1, 5]).tobytes(), "fastText model"),
         (CLEAN.replace(b"dog", b"d" * 200_000), "longer than"),
         (CLEAN.decode().encode("utf-16"), "UTF-16"),
         (gzip.compress(CLEAN), "add .gz"),
@@ -159,6 +163,13 @@ def test_a_glove_file_cut_within_a_line_is_refused(read):
 def test_a_bad_file_gets_a_message_naming_the_cause(read, data, message):
     with pytest.raises(ValueError, match=message):
         read(data)
+
+
+def test_a_word_may_be_a_space_a_number_or_damaged(read):
+    assert read(CLEAN.replace(b"dog", b" ")).words == ["cat", " ", "fox"]
+    assert read(b"7 0.1 0.2\n8 0.3 0.4\n").words == ["7", "8"]
+    damaged = "чай 1 2\nхлеб".encode()[:-1] + b" 3 4\n"
+    assert read(damaged, errors="replace").words == ["чай", "хле\ufffd"]
 
 
 def test_the_format_and_encoding_can_be_given(read):

@@ -3,7 +3,7 @@
 import io
 import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from numbers import Number
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any
@@ -18,32 +18,42 @@ _FORMULA = re.compile(r"[\t\r]|\s*[-=+@＝＋－＠]")
 _SIGNED_NUMBER = re.compile(r"[-+][0-9]+(\.[0-9]+)?")
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\ufffe\uffff]")  # XML has no place for these
 _LONGEST_CELL = 32_767  # Excel's limit
+MOST_XLSX_ROWS = 2**20 - 1  # Excel's limit, less the header
 
 
 def write_table(
-    frame: "pd.DataFrame", path: str | os.PathLike[str] | IO[Any], format: str | None = None
+    frame: "pd.DataFrame | Iterable[pd.DataFrame]",
+    path: str | os.PathLike[str] | IO[Any],
+    format: str | None = None,
 ) -> None:
     """Write a DataFrame, without its index, to a file (all or nothing) or to a stream.
 
     The format is csv, tsv, jsonl or xlsx: by default the file's ending, and CSV for a stream. In
     CSV and TSV, text that a spreadsheet would run as a formula gets an apostrophe before it.
+    Several frames with the same columns make one table, and each is written as it arrives.
     """
     if format is None:
         format = Path(path).suffix.lower()[1:] if isinstance(path, str | os.PathLike) else "csv"
     if format not in FORMATS:
         raise ValueError(f"cannot write a table as {format!r}; use .{', .'.join(FORMATS)}")
-    # Half an emoji, as in a tweet that was cut short, has no UTF-8 form.
-    frame = _map_text(frame, lambda text: text.encode(errors="backslashreplace").decode())
-    content = _workbook(frame) if format == "xlsx" else _text(frame, format).encode()
     if isinstance(path, str | os.PathLike):
-        with atomic_path(path) as temporary:
-            temporary.write_bytes(content)
-    elif not isinstance(path, io.TextIOBase):
-        path.write(content)
-    elif format == "xlsx":
+        with atomic_path(path) as temporary, open(temporary, "wb") as file:
+            return write_table(frame, file, format)
+    if format == "xlsx" and isinstance(path, io.TextIOBase):
         raise ValueError("xlsx needs a file or a binary stream")
-    else:
-        path.write(content.decode())
+    frames: Any = [frame] if hasattr(frame, "columns") else frame
+    # Half an emoji, as in a tweet that was cut short, has no UTF-8 form.
+    parts = (
+        _map_text(part, lambda text: text.encode(errors="backslashreplace").decode())
+        for part in frames
+    )
+    if format == "xlsx":
+        path.write(_workbook(parts))
+        return
+    for number, part in enumerate(parts):
+        text = _text(part, format, header=number == 0)
+        path.write(text if isinstance(path, io.TextIOBase) else text.encode())
+        path.flush()
 
 
 def _map_text(frame: "pd.DataFrame", change: Callable[[str], str]) -> "pd.DataFrame":
@@ -65,14 +75,16 @@ def _defuse(text: str) -> str:
     return f"'{text}" if _FORMULA.match(text) and not _SIGNED_NUMBER.fullmatch(text) else text
 
 
-def _text(frame: "pd.DataFrame", format: str) -> str:
+def _text(frame: "pd.DataFrame", format: str, header: bool) -> str:
     if format == "jsonl":
         lines = frame.to_json(orient="records", lines=True, force_ascii=False, double_precision=15)
         return lines if len(frame) else ""
     # With "\r\n" as the ending, every version of Python quotes a field that holds either
     # character. The endings outside quotes are then made plain, as a pipe expects.
     separator = "\t" if format == "tsv" else ","
-    written = _map_text(frame, _defuse).to_csv(sep=separator, index=False, lineterminator="\r\n")
+    written = _map_text(frame, _defuse).to_csv(
+        sep=separator, header=header, index=False, lineterminator="\r\n"
+    )
     pieces = written.split('"')
     pieces[::2] = [outside.replace("\r\n", "\n") for outside in pieces[::2]]
     return '"'.join(pieces)
@@ -85,10 +97,10 @@ def _for_workbook(text: str) -> str:
     return text
 
 
-def _workbook(frame: "pd.DataFrame") -> bytes:
+def _workbook(parts: "Iterable[pd.DataFrame]") -> bytes:
     import pandas as pd
 
-    escaped = _map_text(frame, _for_workbook)
+    escaped = pd.concat(_map_text(part, _for_workbook) for part in parts)
     content = io.BytesIO()
     with pd.ExcelWriter(content, engine="openpyxl") as writer:
         escaped.to_excel(writer, index=False)
