@@ -78,8 +78,9 @@ def refuse_accidents(
         )
     if headers := _header_rows(keys, counts, real):
         raise ValueError(
-            f"{' and '.join(map(place, range(headers)))}: this looks like a header, as no other "
-            f"row has such a label. To leave it out, pass {how_to_skip(labels[:headers])}"
+            f"{' and '.join(map(place, range(headers)))}: this looks like a header or a mistake, "
+            "as no other row has such a label. To leave it out, pass "
+            + how_to_skip(labels[:headers])
             + _how_to_keep(labels[0])
         )
 

@@ -31,7 +31,7 @@ ENDINGS = {
 JSON_START = re.compile(r'\s*(\[\s*)?\{\s*"')
 _UNSUPPORTED = (".xls", ".ods", ".numbers", ".docx", ".pdf", ".conllu", ".tgz", ".pkl")
 _FASTTEXT_LABEL = re.compile(r"(?<!\S)__label__(\S*)")
-_TREE_START = re.compile(r"\s*\(\s*([^\s()]*\s*\([^\s()]+\s|-?\d+ [^\s()]+\)\s*(\n|$))")
+_TREE_START = re.compile(r"\s*\(\s*+([^\s()]*\s*\([^\s()]+\s|-?\d+ [^\s()]+\)\s*(\n|$))")
 _SYSTEM_FILES = re.compile(r"\..*|__MACOSX|Thumbs\.db|desktop\.ini")
 
 
@@ -179,10 +179,12 @@ def _text_rows(text: str, format: str, names: Names, header: bool, delimiters: s
         return Rows(list(records), "record" if array else "line", typed=True)
     if format == "trees":
         return Rows([(line, [tree, tree.label]) for line, tree in numbered_trees(text)])
-    lines = enumerate(io.StringIO(text, newline=None), 1)
+    # str.splitlines would also split at form feeds, and StringIO takes four bytes a character.
+    ended = text.replace("\r\n", "\n").replace("\r", "\n")
+    lines = enumerate(ended.removesuffix("\n").split("\n") if text else [], 1)
     if format == "fasttext":
         return Rows(list(_fasttext_rows(lines, labelled=len(names) == 2)))
-    return Rows([(number, [line.removesuffix("\n"), None]) for number, line in lines])
+    return Rows([(number, [line, None]) for number, line in lines])
 
 
 def visible_files(folder: Path) -> list[Path]:
