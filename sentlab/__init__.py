@@ -19,11 +19,12 @@ if TYPE_CHECKING:
         trees,
         vectors,
     )
-    from sentlab.training import Classifier
+    from sentlab.training import Classifier, Regressor
 
 __version__ = "0.1.0"
 __all__ = [
     "Classifier",
+    "Regressor",
     "checks",
     "data",
     "devices",
@@ -42,8 +43,8 @@ __all__ = [
 
 def __getattr__(name: str) -> Any:
     # Layers load on first use: torch alone takes a second, which `sentlab --help` shouldn't pay.
-    if name == "Classifier":
-        return import_module("sentlab.training").Classifier
+    if name in ("Classifier", "Regressor"):
+        return getattr(import_module("sentlab.training"), name)
     if name in __all__:
         return import_module(f"sentlab.{name}")
     raise AttributeError(f"module 'sentlab' has no attribute {name!r}")

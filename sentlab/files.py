@@ -9,6 +9,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 FilePath = str | os.PathLike[str]
+COLAB_DRIVE = "/content/drive"
 
 
 @contextmanager
@@ -18,6 +19,7 @@ def atomic_path(path: str | os.PathLike[str]) -> Iterator[Path]:
     A file that is replaced keeps its permissions, and a write-protected one is refused.
     """
     target = Path(path).expanduser().resolve()
+    check_mounted(target)
     check_replaceable(target)
     target.parent.mkdir(parents=True, exist_ok=True)
     temporary = target.with_name(f".{uuid.uuid4().hex[:8]}.{target.name}")
@@ -33,6 +35,15 @@ def atomic_path(path: str | os.PathLike[str]) -> Iterator[Path]:
             temporary.replace(target)
         finally:
             temporary.unlink(missing_ok=True)
+
+
+def check_mounted(path: Path) -> None:
+    """On Colab, a file written to an unmounted Drive is lost, and then blocks the mounting."""
+    if path.resolve().is_relative_to(COLAB_DRIVE) and not os.path.ismount(COLAB_DRIVE):
+        raise FileNotFoundError(
+            f"Google Drive is not mounted, so {path} is not on it. First run: "
+            f"from google.colab import drive; drive.mount({COLAB_DRIVE!r})"
+        )
 
 
 def check_replaceable(path: Path) -> None:

@@ -11,7 +11,6 @@ if TYPE_CHECKING:
     from sentlab import Classifier
     from sentlab.data import Split
     from sentlab.data.reading import Rows
-    from sentlab.vectors import Vectors
 
 _OPTIONS = ("header", "delimiter", "sheet", "format", "encoding", "errors")
 _COVERAGE_TEXTS = 10_000  # a sample of this size gives the share to well within a point
@@ -81,9 +80,9 @@ def read_splits(arguments: Namespace) -> "tuple[Split, Split | None, Split | Non
 
 def prepare_words(classifier: "Classifier", train: "Split", arguments: Namespace) -> None:
     """Give the classifier its tokeniser and loaded vectors, and print a summary of the data."""
-    from sentlab.training.settings import Settings
+    from sentlab.training.settings import resolve
 
-    Settings.resolve(classifier.get_params())  # a mistake shows now, and not after a download
+    resolve(classifier.get_params())  # a mistake shows now, and not after a download
     if arguments.split_on_spaces:
         classifier.set_params(tokeniser=sentlab.text.Tokeniser(split_on_spaces=True))
     tokeniser = classifier.tokeniser or sentlab.text.tokenise
@@ -94,15 +93,9 @@ def prepare_words(classifier: "Classifier", train: "Split", arguments: Namespace
         vectors = sentlab.vectors.load(name, **decoding)
         classifier.set_params(vectors=vectors)
         sample = train.texts[:: len(train) // _COVERAGE_TEXTS + 1]
-        share = _coverage(vectors, [token for text in sample for token in tokeniser(text)])
+        share = vectors.coverage(token for text in sample for token in tokeniser(text))
         found = f"{name} covers {share:.1%} of the words in the texts"
     print(f"Vectors: {found}\n", flush=True)
-
-
-def _coverage(vectors: "Vectors", tokens: list[str]) -> float:
-    """The share of the tokens containing a letter that have a vector."""
-    words = [token for token in tokens if any(map(str.isalpha, token))]
-    return float((vectors.rows(words) >= 0).mean()) if words else 0.0
 
 
 def _matched(rows: "Split", train: "Split", name: str) -> "Split":

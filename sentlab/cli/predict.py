@@ -37,7 +37,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> None:
     from sentlab.data.writing import FORMATS, MOST_XLSX_ROWS
 
-    check_output(arguments.out, arguments.model, arguments.file)
+    check_output(arguments.out, arguments.model, arguments.file, kind="table")
     format = Path(arguments.out).suffix.lower()[1:] if arguments.out else "csv"
     if format not in FORMATS:
         raise ValueError(f"--out must end in .{', .'.join(FORMATS)}")

@@ -52,7 +52,7 @@ def run(arguments: Namespace) -> None:
     chosen = vars(arguments).keys() & classifier.get_params().keys()
     classifier.set_params(**{name: getattr(arguments, name) for name in chosen})
     inputs = arguments.data, arguments.dev, arguments.test, getattr(arguments, "vectors", None)
-    check_output(arguments.out, *inputs, getattr(arguments, "checkpoint", None))
+    check_output(arguments.out, *inputs, getattr(arguments, "checkpoint", None), kind="model")
 
     second = classifier.checkpoint and os.path.expanduser(f"{classifier.checkpoint}.refit")
     if second and os.path.exists(second) and not os.path.exists(second.removesuffix(".refit")):

@@ -7,12 +7,18 @@ from typing import Any
 
 import numpy as np
 
+from sentlab.data.labels import how_to_skip, spelling
 from sentlab.data.split import Split
 from sentlab.limits import MAX_CHARACTERS, MAX_CLASSES
 from sentlab.trees import Tree
 
 Sentence = str | Tree
 Sentences = Split | Iterable[Sentence]
+
+_SEVERAL_LABELS = (
+    "a text can have only one label. For several, train one yes-or-no classifier for each, as "
+    "scikit-learn's OneVsRestClassifier(classifier) does on MultiLabelBinarizer's table"
+)
 
 
 def as_sentences(sentences: Sentences, trees: bool = True) -> list[Sentence]:
@@ -44,6 +50,8 @@ def as_labelled(
         labels = [tree.label for tree in checked if isinstance(tree, Tree)]
         if len(labels) < len(checked):
             raise TypeError("the labels are missing: pass a Split, or texts and labels")
+    if getattr(labels, "ndim", 1) == 2 and labels.shape[1] > 1:
+        raise ValueError(_SEVERAL_LABELS)
     labels = [
         label.item() if isinstance(label, np.generic) else label
         for label in _as_list(labels, "labels")
@@ -53,6 +61,8 @@ def as_labelled(
             f"texts and labels differ in length: {len(checked):,} texts but {len(labels):,} labels"
         )
     for row, label in enumerate(labels):
+        if isinstance(label, list | tuple | Set | np.ndarray):
+            raise ValueError(_SEVERAL_LABELS)
         if not _is_label(label):
             raise ValueError(
                 f"label {row} (counting from 0) is missing, or is not a string or a number: "
@@ -78,7 +88,7 @@ def find_classes(labels: Iterable[Any]) -> np.ndarray:
     if len(classes) > MAX_CLASSES:
         raise ValueError(
             f"the labels hold {len(classes):,} classes, past the limit of {MAX_CLASSES:,}: "
-            "are texts and labels swapped?"
+            "are texts and labels swapped? For real numbers, use sentlab.Regressor"
         )
     # Any other array would turn a 1 into "1" beside a string, and into 1.0 beside a fraction.
     kinds = set(map(type, [*classes, *np.array(classes).tolist()]))
@@ -101,12 +111,22 @@ def class_numbers(labels: Sequence[Any], classes: np.ndarray) -> np.ndarray:
                 f"the label {label!r} is not among the training data's, but "
                 f"{spellings[spelling(label)]!r} is: write them alike"
             )
+        if spelling(label) == "-1":
+            raise ValueError(
+                'some rows have the label -1, a common mark for "no label", and the training data '
+                f"does not. Leave them out, as by reading the file with {how_to_skip([-1])}"
+            )
     return numbers
 
 
-def spelling(label: Any) -> str:
-    """A key shared by labels that differ only in type, case or surrounding spaces."""
-    return str(label).strip().casefold()
+def as_weights(weights: Any, rows: int) -> np.ndarray | None:
+    """The `sample_weight` of a `fit`."""
+    if weights is None:
+        return None
+    checked = np.array(_as_list(weights, "weights"), dtype=float)
+    if checked.shape != (rows,) or not (np.isfinite(checked) & (checked >= 0)).all():
+        raise ValueError(f"sample_weight needs a number, 0 or more, for each of the {rows:,} texts")
+    return checked
 
 
 def _is_label(label: Any) -> bool:

@@ -3,7 +3,7 @@
 import html
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, overload
 
 import numpy as np
@@ -26,6 +26,7 @@ class Split:
     texts: list[str]
     labels: list[Any]
     trees: list[Tree] | None = None
+    class_names: list[str] | None = field(default=None, compare=False)  # indexed by the labels
 
     def __post_init__(self) -> None:
         for name, items in vars(self).items():
@@ -104,7 +105,8 @@ class Split:
         """The given rows, in the given order."""
         rows = list(rows)
         trees = None if self.trees is None else [self.trees[row] for row in rows]
-        return Split([self.texts[row] for row in rows], [self.labels[row] for row in rows], trees)
+        texts, labels = [self.texts[row] for row in rows], [self.labels[row] for row in rows]
+        return Split(texts, labels, trees, self.class_names)
 
 
 @dataclass(frozen=True)
@@ -116,6 +118,11 @@ class Dataset:
     dev: Split | None
     test: Split | None
     class_names: list[str]
+
+    def __post_init__(self) -> None:
+        for name in ("train", "dev", "test"):
+            if (split := getattr(self, name)) is not None:
+                object.__setattr__(self, name, replace(split, class_names=self.class_names))
 
 
 SENTIMENTS = ("very negative", "negative", "neutral", "positive", "very positive")

@@ -6,7 +6,7 @@ from sentlab.models.child_sum import ChildSumTreeLSTM
 from sentlab.models.cnn import CNN
 from sentlab.models.embedding import WordEmbedding, unseen_words
 from sentlab.models.encoder import Encoder
-from sentlab.models.heads import ClassificationHead, Head, OrdinalHead, RegressionHead
+from sentlab.models.heads import ClassificationHead, Head, OrdinalHead, RegressionHead, ValueHead
 from sentlab.models.lstm import LSTM, BiLSTM
 from sentlab.models.tree_encoder import TreeEncoder, UnorderedTreeEncoder
 from sentlab.models.tree_lstm import TreeLSTM
@@ -30,6 +30,7 @@ __all__ = [
     "TreeEncoder",
     "TreeLSTM",
     "UnorderedTreeEncoder",
+    "ValueHead",
     "WordEmbedding",
     "unseen_words",
 ]
@@ -48,4 +49,5 @@ HEADS: dict[str, type[Head]] = {
     "classification": ClassificationHead,
     "regression": RegressionHead,
     "ordinal": OrdinalHead,
+    "value": ValueHead,
 }

@@ -1,6 +1,6 @@
 """The table of word vectors inside a `Classifier`'s model."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 
@@ -29,6 +29,7 @@ class WordEmbedding(nn.Embedding):
 
     dropout = 0.0  # the share of each word's numbers that training sets to zero
     in_fit = False  # while True, the gradient is sparse, and `fit` itself leaves padding alone
+    slots: Tensor | None = None  # within `learning`, each word's row of `changes`, or 0
 
     def forward(self, input: Tensor) -> Tensor:
         if not (self.training and self.dropout):
@@ -39,12 +40,34 @@ class WordEmbedding(nn.Embedding):
 
     def look_up(self, ids: Tensor) -> Tensor:
         """The same as calling the layer, provided that no id occurs twice."""
-        if (unseen := _unseen.get()) is not None:
-            past = ids - self.num_embeddings
-            own = super().forward(ids.clamp(max=self.num_embeddings - 1))
-            return torch.where((past < 0).unsqueeze(-1), own, unseen[past.clamp(min=0)])
+        unseen, size = _unseen.get(), self.num_embeddings
+        own = ids if unseen is None else ids.clamp(max=size - 1)
         if self.in_fit:  # torch's own way of skipping padding would wait for the GPU
-            x = embedding(ids, self.weight, None, self.max_norm, self.norm_type, sparse=True)
+            x = embedding(own, self.weight, None, self.max_norm, self.norm_type, sparse=True)
         else:
-            x = super().forward(ids)
+            x = super().forward(own)
+        if self.slots is not None:
+            slots = self.slots[own]
+            x = x.addcmul(embedding(slots, self.changes, sparse=True), (slots > 0).unsqueeze(-1))
+        if unseen is not None:
+            x = torch.where((ids < size).unsqueeze(-1), x, unseen[(ids - size).clamp(min=0)])
         return drop(x, self.dropout if self.training else 0)
+
+    @contextmanager
+    def learning(self, ids: Sequence[int]) -> Iterator[None]:
+        """Within this block, these rows of a frozen table can be trained.
+
+        Their changes are a small parameter of their own, which is added to the table at the end.
+        """
+        if not ids or self.weight.requires_grad:
+            yield
+            return
+        rows = torch.tensor(ids, device=self.weight.device)
+        self.changes = nn.Parameter(self.weight.new_zeros(1 + len(ids), self.embedding_dim))
+        self.slots = rows.new_zeros(self.num_embeddings)
+        self.slots[rows] = torch.arange(1, 1 + len(ids), device=rows.device)
+        try:
+            yield
+        finally:
+            self.weight.data.index_add_(0, rows, self.changes.data[1:])
+            del self.changes, self.slots

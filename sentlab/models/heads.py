@@ -1,4 +1,4 @@
-"""Three ways to read a model's output: as classes, as a score, or as a score with thresholds."""
+"""Ways to read a model's output: as classes, a rating, a score with thresholds, or a value."""
 
 import torch
 from torch import Tensor, nn
@@ -13,6 +13,9 @@ class Head(nn.Module):
     def __init__(self, classes: int) -> None:
         super().__init__()
         self.classes = classes
+
+    def set_labels(self, labels: list) -> None:
+        """Called once before training with each class's label, for a head that needs them."""
 
     def log_probabilities(self, scores: Tensor) -> Tensor:
         """(batch, classes), from scores of shape (batch, outputs)."""
@@ -35,19 +38,31 @@ class ClassificationHead(Head):
 
 
 class RegressionHead(Head):
-    """rating = (classes - 1) sigmoid(s), trained by squared error and rounded to a class."""
+    """rating = (classes - 1) sigmoid(s), trained by squared error and rounded to a class.
+
+    The labels are rescaled to `positions` from 0 to classes - 1, keeping their relative gaps.
+    """
 
     ordered = True
+    positions: Tensor
+
+    def __init__(self, classes: int) -> None:
+        super().__init__(classes)
+        self.register_buffer("positions", torch.arange(float(classes)))
+
+    def set_labels(self, labels: list) -> None:
+        values = torch.tensor(labels, dtype=torch.double) - labels[0]
+        self.positions.copy_(values * (self.classes - 1) / values[-1])
 
     def rating(self, scores: Tensor) -> Tensor:
         return (self.classes - 1) * scores[:, 0].sigmoid()
 
     def loss(self, scores: Tensor, targets: Tensor) -> Tensor:
-        return (self.rating(scores) - targets) ** 2
+        return (self.rating(scores) - self.positions[targets]) ** 2
 
     def log_probabilities(self, scores: Tensor) -> Tensor:
         # A rating has no probabilities of its own. This bell curve peaks at the rounded rating.
-        distances = self.rating(scores)[:, None] - torch.arange(self.classes, device=scores.device)
+        distances = self.rating(scores)[:, None] - self.positions
         return (-(distances**2)).log_softmax(dim=1)
 
 
@@ -73,3 +88,11 @@ class OrdinalHead(Head):
         widths = (-torch.expm1(-self.log_gaps.exp())).log()
         below, above = log_sigmoid(margins), log_sigmoid(-margins)
         return pad(below, (0, 1)) + pad(above, (1, 0)) + pad(widths, (1, 1))
+
+
+class ValueHead(Head):
+    """A `Regressor`'s head. The one score is the value, in standard deviations from the mean."""
+
+    def loss(self, scores: Tensor, targets: Tensor) -> Tensor:
+        """Each example's squared error."""
+        return (scores[:, 0] - targets) ** 2

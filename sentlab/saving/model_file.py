@@ -15,6 +15,7 @@ from sentlab.vectors import Vectors
 
 KIND = "sentlab model"
 _NOT_SAVED = ("device", "progress", "checkpoint", "vectors")  # about the machine, or stored apart
+_KEYED_BY_NUMBERS = ("schedule", "class_weight")  # stored as pairs, since JSON's keys are strings
 
 
 @dataclass
@@ -37,8 +38,9 @@ def write(path: FilePath, saved: ModelFile) -> None:
             parameters[role] = names[given]
         elif callable(given):  # the reader's own code, of which only the name is kept
             parameters[role] = {"own": getattr(given, "__name__", type(given).__name__)}
-    if isinstance(parameters["schedule"], Mapping):
-        parameters["schedule"] = list(parameters["schedule"].items())  # JSON's keys are strings
+    for name in _KEYED_BY_NUMBERS:
+        if isinstance(parameters.get(name), Mapping):
+            parameters[name] = list(parameters[name].items())
 
     tensors = {f"network.{name}": x for name, x in saved.weights.items()}
     description = saved.details | {"parameters": parameters, "pretrained": saved.pretrained}
@@ -48,9 +50,12 @@ def write(path: FilePath, saved: ModelFile) -> None:
     container.write(path, KIND, description, tensors)
 
 
-def read(path: FilePath, **own_code: Any) -> ModelFile:
+def read(path: FilePath, estimator: type, **own_code: Any) -> ModelFile:
     """`own_code` has the model, head and tokeniser that the reader passed again, or None."""
-    details, tensors = container.read(path, KIND)
+    details, on_disk = container.read(path, KIND)
+    kind, tensors = details.get("estimator", "Classifier"), dict(on_disk)
+    if kind not in [base.__name__ for base in estimator.__mro__]:
+        raise ValueError(f"{path} holds a {kind}: open it with {kind}.load")
     parameters, pretrained = details.pop("parameters"), details.pop("pretrained")
     for role, given in own_code.items():
         stored = parameters[role]
@@ -58,7 +63,7 @@ def read(path: FilePath, **own_code: Any) -> ModelFile:
             if given is None:
                 raise ValueError(
                     f"{path} was trained with a {role} of your own, and holds no code. Pass it "
-                    f"again: Classifier.load(path, {role}={stored['own']})"
+                    f"again: {kind}.load(path, {role}={stored['own']})"
                 )
             if role == "model" and details["version"] == 1:
                 version_1.check_class(path, stored["own"], given)
@@ -67,8 +72,9 @@ def read(path: FilePath, **own_code: Any) -> ModelFile:
             raise ValueError(f"{path} was trained with one of sentlab's own {role}s: pass none")
     if isinstance(parameters["tokeniser"], dict):
         parameters["tokeniser"] = Tokeniser(**parameters["tokeniser"])
-    if isinstance(parameters["schedule"], list):
-        parameters["schedule"] = dict(parameters["schedule"])
+    for name in _KEYED_BY_NUMBERS:
+        if isinstance(parameters.get(name), list):
+            parameters[name] = dict(parameters[name])
     if isinstance(pretrained, list):
         pretrained = Vectors(pretrained, tensors.pop("pretrained").numpy())
     weights = {name.removeprefix("network."): x for name, x in tensors.items()}

@@ -1,18 +1,44 @@
 """Bringing the files of format version 1 up to date."""
 
-from collections.abc import Mapping
 from types import CodeType
 from typing import Any
 
-from torch import Tensor
+import torch
 
-from sentlab.models import ChildSumTreeLSTM, TreeLSTM
+from sentlab.models import CNN, MODELS, ChildSumTreeLSTM, Head, RegressionHead, TreeLSTM
 from sentlab.saving import container
 
 
 def added_tensors(model: type) -> list[str]:
-    """What version 1 did not store, and its predictions did not depend on."""
-    return ["model.W_f.weight"] if issubclass(model, ChildSumTreeLSTM) else []
+    """What version 1 did not store."""
+    return ["head.positions", *(["model.W_f.weight"] * issubclass(model, ChildSumTreeLSTM))]
+
+
+def space_evenly(head: Head) -> None:
+    """Version 1's regression head used only the labels' order."""
+    if isinstance(head, RegressionHead):
+        head.positions.copy_(torch.arange(head.classes))
+
+
+def with_defaults(parameters: dict[str, Any]) -> dict[str, Any]:
+    """The parameters, with those left open set as version 1 set them."""
+    model, adam = (
+        MODELS.get(parameters["model"], parameters["model"]),
+        parameters["optimiser"] == "adam",
+    )
+    pretrained, options = parameters["vectors"] is not None, parameters["options"] or {}
+    defaults: dict[str, Any] = {"batch_size": 25, "word_dropout": 0.0, "embedding_dropout": 0}
+    defaults |= {"freeze": pretrained and not options.get("multichannel"), "average": 1.0}
+    defaults |= {"schedule": {}, "select": "accuracy"}
+    if model is CNN:
+        defaults |= {"batch_size": 50, "word_dropout": 0.1}
+    if adam:
+        defaults["learning_rate"] = 0.003 if model in (TreeLSTM, ChildSumTreeLSTM) else 0.001
+    if adam and pretrained and parameters["freeze"] is False and issubclass(model, TreeLSTM):
+        defaults |= {"embedding_learning_rate": 0.0005, "embedding_dropout": 0.25}
+    return {
+        name: defaults.get(name) if value is None else value for name, value in parameters.items()
+    }
 
 
 def check_class(path: Any, name: str, model: type) -> None:
@@ -27,23 +53,19 @@ def check_class(path: Any, name: str, model: type) -> None:
 
 
 def checkpoint(
-    stored: dict[str, Any],
-    tensors: Mapping[str, Tensor],
-    model: type,
-    wanted: Mapping[str, Tensor],
-) -> dict[str, Tensor]:
-    """Update `stored` in place, and name the tensors, which version 1 numbered."""
-    run, added = stored["run"], added_tensors(model)
-    if "model code" in run and container.to_json(_code(model)) != container.to_json(
-        run["model code"][1]
+    stored: dict[str, Any], run: dict[str, Any], model: type, names: list[str]
+) -> dict[str, str]:
+    """Update `stored` in place, and give each tensor's key: version 1 numbered them."""
+    old, added = stored["run"], added_tensors(model)
+    if "model code" in old and container.to_json(_code(model)) != container.to_json(
+        old["model code"][1]
     ):
-        run["model"] = None
-    run["layers"] |= {name: list(wanted[f"current/{name}"].shape) for name in added}
-    stored["behaviour"] = []
-    old = [name for name in wanted if name.split("/")[1] not in added]
-    if len(old) != len(tensors):
-        return {}
-    return dict(wanted) | {name: tensors[str(place)] for place, name in enumerate(old)}
+        old["model"] = None
+    old["layers"] |= {name: shape for name, shape in run["layers"].items() if name in added}
+    old |= {name: value for name, value in run.items() if not value and not old.get(name)}  # off
+    old["select"], stored["behaviour"] = "accuracy", []
+    kept = [name for name in names if name.split("/")[1] not in added]
+    return {name: str(place) for place, name in enumerate(kept)}
 
 
 def _code(thing: Any) -> Any:

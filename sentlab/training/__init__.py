@@ -6,10 +6,12 @@ from sentlab.evaluation.report import Report, report
 from sentlab.training.batching import batches
 from sentlab.training.classifier import Classifier
 from sentlab.training.loop import train_epoch
+from sentlab.training.regressor import Regressor
 from sentlab.training.transformer import TransformerClassifier
 
 __all__ = [
     "Classifier",
+    "Regressor",
     "Report",
     "TransformerClassifier",
     "batches",

@@ -18,9 +18,12 @@ from sentlab.training.reader import Reader
 from sentlab.trees import binarise
 
 TOKENS_AT_ONCE = 8192  # padding included; bounds the memory of one pass through a model
+TOKENS_AT_ONCE_ON_GPU = 65_536  # for built-in models, whose memory is known to be small
 STEPS_PER_TRANSFER = 128
 
-MicroBatch = tuple[tuple[Batch], Tensor]  # the arguments of a `Network`, and the targets
+MicroBatch = tuple[
+    tuple[Batch], Tensor
+]  # the arguments of a `Network`, and its outputs' places in the targets
 
 
 def batches(
@@ -69,12 +72,15 @@ def batches(
     plan = np.split(np.arange(len(examples)), range(batch_size, len(examples), batch_size))
     if shuffle:
         random = np.random.default_rng(int(torch.randint(2**62, ())) if seed is None else seed)
-        ranks = np.unique(targets, return_inverse=True)[1]
-        plan = plan_epoch(examples.sizes, ranks, batch_size, random)
-    loaded = (load(examples, [rows], choose_device(device))[0] for rows in plan)
+        plan = plan_epoch(examples.sizes, _strata(targets), batch_size, random)
+    on_device = torch.from_numpy(targets).to(choose_device(device))
+    loaded = (load(examples, [rows], on_device.device)[0] for rows in plan)
     return (
-        ((batch.tokens, batch.lengths) if isinstance(batch, SequenceBatch) else (batch,), labels)
-        for (batch,), labels in loaded
+        (
+            (batch.tokens, batch.lengths) if isinstance(batch, SequenceBatch) else (batch,),
+            on_device[rows],
+        )
+        for (batch,), rows in loaded
     )
 
 
@@ -96,14 +102,21 @@ def plan_epoch(
     return [plan[place] for place in random.permutation(len(plan))]
 
 
-def micro_batches(rows: np.ndarray, lengths: np.ndarray) -> list[np.ndarray]:
-    """Split rows into parts that fit TOKENS_AT_ONCE, so that one long text pads no short ones."""
-    if len(rows) * lengths[rows].max() <= TOKENS_AT_ONCE:
+def _strata(targets: np.ndarray) -> np.ndarray:
+    """Classes numbered from 0. Real values are grouped into fifths."""
+    if targets.dtype.kind == "f":
+        return np.digitize(targets, np.quantile(targets, [0.2, 0.4, 0.6, 0.8]))
+    return np.unique(targets, return_inverse=True)[1]
+
+
+def micro_batches(rows: np.ndarray, lengths: np.ndarray, limit: int) -> list[np.ndarray]:
+    """Split rows into parts of `limit` tokens, so that one long text pads no short ones."""
+    if len(rows) * lengths[rows].max() <= limit:
         return [rows]
     rows = rows[np.argsort(-lengths[rows], kind="stable")]
     parts = []
     while len(rows):
-        fitting = max(1, TOKENS_AT_ONCE // lengths[rows[0]])
+        fitting = max(1, limit // lengths[rows[0]])
         parts.append(rows[:fitting])
         rows = rows[fitting:]
     return parts
@@ -112,30 +125,30 @@ def micro_batches(rows: np.ndarray, lengths: np.ndarray) -> list[np.ndarray]:
 def load(examples: Examples, parts: Iterable[np.ndarray], device: torch.device) -> list[MicroBatch]:
     """A batch for each array of rows, all sent to the device in a single transfer."""
     packed = [examples.batch(rows) for rows in parts]
-    fields = [(*batch, torch.from_numpy(targets)) for batch, targets in packed]
+    fields = [(*batch, torch.from_numpy(places)) for batch, places in packed]
     tensors = [field for field in chain.from_iterable(fields) if isinstance(field, Tensor)]
     joined = torch.cat([tensor.flatten() for tensor in tensors]).to(device)
     flat = iter(joined.split([tensor.numel() for tensor in tensors]))
     loaded = []
     for (batch, _), own in zip(packed, fields, strict=True):
-        *moved, targets = (next(flat).view(x.shape) if isinstance(x, Tensor) else x for x in own)
-        loaded.append(((type(batch)(*moved),), targets))
+        *moved, places = (next(flat).view(x.shape) if isinstance(x, Tensor) else x for x in own)
+        loaded.append(((type(batch)(*moved),), places))
     return loaded
 
 
 def training_steps(
-    examples: Examples, settings: Any, first_step: int, device: torch.device
+    examples: Examples, settings: Any, first_step: int, device: torch.device, limit: int
 ) -> Iterator[list[MicroBatch]]:
     """Each step's micro-batches, without end. A step's batch depends only on the seed."""
     first_epoch, skipped = divmod(first_step, -(-len(examples) // settings.batch_size))
     for epoch in count(first_epoch):
         random = np.random.default_rng([settings.seed, epoch])
-        plan = plan_epoch(examples.sizes, examples.targets, settings.batch_size, random)
+        plan = plan_epoch(examples.sizes, _strata(examples.targets), settings.batch_size, random)
         dropped = random.random(len(examples.ids)) < settings.word_dropout
         shown = replace(examples, ids=np.where(dropped, UNKNOWN, examples.ids))
         for start in range(skipped, len(plan), STEPS_PER_TRANSFER):
             coming = plan[start : start + STEPS_PER_TRANSFER]
-            steps = [micro_batches(rows, examples.lengths) for rows in coming]
+            steps = [micro_batches(rows, examples.lengths, limit) for rows in coming]
             loaded = iter(load(shown, chain.from_iterable(steps), device))
             yield from (list(islice(loaded, len(parts))) for parts in steps)
         skipped = 0

@@ -20,9 +20,10 @@ class Examples:
     ids: np.ndarray  # (tokens,)
     starts: np.ndarray  # (examples,)
     lengths: np.ndarray  # (examples,)
-    targets: np.ndarray  # (examples,) class numbers, -1 where there is none
+    targets: np.ndarray  # (examples,) class numbers, -1 where there is none; or real values
     # The pretrained vectors for the ids after the vocabulary's: see `sentlab.models.unseen_words`.
     unseen: np.ndarray | None = field(default=None, kw_only=True)
+    weights: np.ndarray | None = field(default=None, kw_only=True)  # one for each of `all_targets`
 
     def __len__(self) -> int:
         return len(self.lengths)
@@ -34,12 +35,12 @@ class Examples:
 
     @property
     def all_targets(self) -> np.ndarray:
-        """The target of everything that the loss covers."""
+        """The target of everything that a model may score: examples, or the nodes of trees."""
         return self.targets
 
     def batch(self, rows: np.ndarray) -> tuple[Batch, np.ndarray]:
-        """These examples as a model's input, and the target of each of its outputs."""
-        return SequenceBatch.pack(self._ids(rows), self.lengths[rows]), self.targets[rows]
+        """These examples as a model's input, and its outputs' places in `all_targets`."""
+        return SequenceBatch.pack(self._ids(rows), self.lengths[rows]), rows
 
     def sample_rows(self) -> np.ndarray:
         """Up to 16 rows, from the shortest to the longest."""
@@ -71,18 +72,15 @@ class TreeExamples(Examples):
 
     @property
     def all_targets(self) -> np.ndarray:
-        targets = self.node_targets
-        return self.targets if targets is None else targets[targets >= 0]
+        return self.targets if self.node_targets is None else self.node_targets
 
     def batch(self, rows: np.ndarray) -> tuple[Batch, np.ndarray]:
         counts = self.node_counts[rows]
         nodes = ranges(self.roots[rows] - counts + 1, counts)
-        outputs, targets = counts.cumsum() - 1, self.targets[rows]
+        outputs, places = counts.cumsum() - 1, rows
         parent_offsets = self.parent_offsets[nodes]
         parent_offsets[outputs] = 0  # a subtree's root has no parent in this batch
         if self.node_targets is not None:
             outputs = np.flatnonzero(self.node_targets[nodes] >= 0)
-            targets = self.node_targets[nodes[outputs]]
-        return TreeBatch.pack(
-            self._ids(rows), self.heights[nodes], parent_offsets, outputs
-        ), targets
+            places = nodes[outputs]
+        return TreeBatch.pack(self._ids(rows), self.heights[nodes], parent_offsets, outputs), places

@@ -1,7 +1,7 @@
-"""A trained classifier's parts: using them, and turning them into a file and back."""
+"""A trained estimator's parts: using them, and turning them into a file and back."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -14,11 +14,12 @@ from sentlab.evaluation.explanation import occlusion
 from sentlab.limits import MAX_PHRASE_WORDS
 from sentlab.parsing import parse
 from sentlab.progress import progress_bar
-from sentlab.saving import behaviour
+from sentlab.saving import behaviour, version_1
 from sentlab.saving.model_file import ModelFile
 from sentlab.seeds import CPU, seeded
 from sentlab.text import UNKNOWN, Vocabulary
 from sentlab.training.examples import Examples, TreeExamples
+from sentlab.training.labels import Labels
 from sentlab.training.network import Network
 from sentlab.training.reader import Reader
 from sentlab.training.settings import resolve
@@ -32,12 +33,13 @@ class Fitted:
     parameters: dict[str, Any]  # a copy of them as they stood at `fit`
     reader: Reader
     network: Network
-    classes: np.ndarray
-    history: list[dict[str, Any]]
+    labels: Labels
     sample: list[list[int]]  # made-up sentences, whose scores tell one model's code from another's
+    history: list[dict[str, Any]] = field(default_factory=list)
+    select: str = "accuracy"  # what chose the row of `history`
 
     def predict(self, sentences: Sequence[Sentence], encode: bool, progress: bool) -> np.ndarray:
-        """Each sentence's class probabilities or, with `encode`, its vector."""
+        """Each sentence's class probabilities or value; with `encode`, its vector."""
         if not sentences:
             return self._run(self.reader.made_up(self.sample[:1]), encode)[:0]
         with progress_bar(description="predicting", show=progress, total=len(sentences)) as bar:
@@ -53,13 +55,17 @@ class Fitted:
     def _run(self, examples: Examples, encode: bool) -> Any:
         if encode:
             return self.network.run(examples, encode=True).cpu().numpy()
+        if scale := self.labels.scale:
+            return scale[0] + scale[1] * self.network.run(examples).cpu().double().numpy()
         return self.network.log_probabilities(examples).softmax(dim=1).numpy()
 
     def explain(self, sentence: Sentence, label: Any) -> pd.DataFrame:
         tokenised = self.reader.tokenise([sentence])
         whole = self.reader.examples(tokenised)
 
-        def with_hidden(hidden: np.ndarray) -> Tensor:
+        about: dict[Any, Any] = {}
+
+        def measure(hidden: np.ndarray) -> np.ndarray:
             repeated = [
                 "lengths",
                 "targets",
@@ -71,10 +77,19 @@ class Fitted:
                 starts=np.arange(len(hidden)) * len(whole.ids),
                 **{name: getattr(whole, name).repeat(len(hidden)) for name in repeated},
             )
-            return self.network.log_probabilities(copies)
+            if self.labels.scale:
+                values = self._run(copies, encode=False)[:, 0]
+                about["value"] = float(values[0])
+                return values
+            logs, classes = self.network.log_probabilities(copies), self.labels.classes
+            chosen = int(logs[0].argmax() if label is None else class_numbers([label], classes)[0])
+            about.update(label=classes.tolist()[chosen], probability=logs[0, chosen].exp().item())
+            # Log-odds, because a probability near 1 barely moves whichever word is hidden.
+            others = logs[:, np.arange(len(classes)) != chosen].logsumexp(dim=1)
+            return (logs[:, chosen] - others).numpy()
 
-        chosen = None if label is None else int(class_numbers([label], self.classes)[0])
-        effects = occlusion(tokenised.tokens[0], with_hidden, self.classes.tolist(), chosen)
+        effects = occlusion(tokenised.tokens[0], measure)
+        effects.attrs = about
         if tokenised.trees and isinstance(sentence, DependencyTree):
             return effects.iloc[np.argsort(sentence.positions)].reset_index(drop=True)
         return effects
@@ -95,22 +110,27 @@ class Fitted:
             assert isinstance(examples, TreeExamples)
             examples.node_targets = np.zeros(len(tree), dtype=np.int64)  # asks for every node
             probabilities = self._run(examples, encode=False)
-        return tree.with_labels(self.classes[probabilities.argmax(axis=1)].tolist())
+        return tree.with_labels(self.labels.classes[probabilities.argmax(axis=1)].tolist())
 
-    def to_file(self, self_contained: bool) -> ModelFile:
+    def to_file(self, self_contained: bool, pretrained_words: int | None = None) -> ModelFile:
         reader, network = self.reader, self.network
         name: Any = getattr(reader.pretrained, "source", reader.pretrained)
         details = {
             "words": list(reader.vocabulary.index),
             "structure": reader.structure,
             "dim": network.dim,
-            "classes": self.classes.tolist(),
+            "estimator": "Regressor" if self.labels.scale else "Classifier",
+            "classes": self.labels.classes.tolist(),
+            "class_names": self.labels.names,
+            "scale": self.labels.scale,
+            "select": self.select,
             "history": self.history,
             "sample": self.sample,
             "behaviour": self._observe(),
         }
         parameters = self.parameters | {"tokeniser": reader.tokeniser}
-        pretrained = name if name and not self_contained else reader.vectors()
+        by_name = name and not self_contained and pretrained_words is None
+        pretrained = name if by_name else reader.commonest_vectors(pretrained_words)
         saved = ModelFile(parameters, network.state_dict(), pretrained, details)
         try:
             Fitted.from_file(saved, network.device)
@@ -125,18 +145,23 @@ class Fitted:
     def from_file(cls, saved: ModelFile, device: torch.device) -> "Fitted":
         details, settings = saved.details, resolve(saved.parameters)
         structure = details.get("structure", settings.structure)
-        vocabulary, classes = Vocabulary(details["words"]), find_classes(details["classes"])
+        vocabulary, scale = Vocabulary(details["words"]), details.get("scale")
+        classes = np.empty(0) if scale else find_classes(details["classes"])
+        labels = Labels(classes, details.get("class_names"), scale)
         reader = Reader(saved.parameters["tokeniser"], structure, vocabulary, saved.pretrained)
         sample, name = details.get("sample", [[UNKNOWN] * 2]), settings.model.__name__
         with seeded(CPU, settings.seed):
             network = Network(settings, classes, torch.zeros(len(vocabulary), details["dim"]))
         network.place(device, reader.made_up(sample), settings.seed)
+        if saved.may_lack:
+            version_1.space_evenly(network.head)
         added = {k: x for k, x in network.state_dict().items() if k in saved.may_lack}
         try:
             network.load_state_dict(added | saved.weights)
         except RuntimeError as error:
             raise ValueError(f"the saved weights don't fit this {name}: {error}") from None
-        fitted = cls(saved.parameters, reader, network, classes, details["history"], sample)
+        fitted = cls(saved.parameters, reader, network, labels, sample, details["history"])
+        fitted.select = details.get("select", "accuracy")
         if "behaviour" in details and not behaviour.agree(details["behaviour"], fitted._observe()):
             raise ValueError(
                 f"with the saved weights, this {name} does not give the saved scores. Its code or "
@@ -148,7 +173,8 @@ class Fitted:
     def _observe(self) -> behaviour.Record:
         def compute() -> list[Tensor]:
             scores = self.network.run(self.reader.made_up(self.sample))
-            return [scores[:, :50], self.network.head.log_probabilities(scores).exp()[:, :50]]
+            logs = scores if self.labels.scale else self.network.head.log_probabilities(scores)
+            return [scores[:, :50], logs.softmax(dim=1)[:, :50]]
 
         return behaviour.record(compute, self.network.device)
 

@@ -5,7 +5,10 @@ from typing import Any
 
 from torch import Tensor, nn
 
+from sentlab.denormals import flush_denormals
 
+
+@flush_denormals()  # gradients that vanish along a long text would slow every step
 def train_epoch(
     model: nn.Module,
     batches: Iterable[Any],

@@ -12,6 +12,7 @@ from sentlab.models import Batch, Encoder, TreeBatch, WordEmbedding, unseen_word
 from sentlab.models.fast import is_stock, stand_in
 from sentlab.seeds import CPU, seeded
 from sentlab.text import PADDING
+from sentlab.training import batching
 from sentlab.training.batching import load, micro_batches
 from sentlab.training.examples import Examples
 from sentlab.training.settings import Settings
@@ -25,12 +26,21 @@ _CONTRACT = (
 
 
 class Network(nn.Module):
+    embedding: WordEmbedding
+
     def __init__(self, settings: Settings, classes: np.ndarray, table: Tensor) -> None:
         super().__init__()
         self.head, self.dim = settings.head(len(classes)), table.shape[1]
-        embedding = WordEmbedding.from_pretrained(table, settings.freeze, padding_idx=PADDING)
+        self.head.set_labels(classes.tolist())
+        embedding = WordEmbedding.from_pretrained(table, bool(settings.freeze), padding_idx=PADDING)
         embedding.dropout = settings.embedding_dropout or 0.0
         self.model = _build(settings, embedding, self.head.outputs)
+        vars(self)["embedding"] = embedding  # the model holds it, so it is not registered again
+
+    @property
+    def tokens_at_once(self) -> int:
+        large = self.device.type == "cuda" and is_stock(self.model)
+        return batching.TOKENS_AT_ONCE_ON_GPU if large else batching.TOKENS_AT_ONCE
 
     @property
     def device(self) -> torch.device:
@@ -108,7 +118,8 @@ class Network(nn.Module):
             # It may read its padding, so only texts of one length go together.
             order = examples.lengths.argsort(kind="stable")
             groups = np.split(order, np.flatnonzero(np.diff(examples.lengths[order])) + 1)
-        parts = [part for rows in groups for part in micro_batches(rows, examples.lengths)]
+        limit = self.tokens_at_once
+        parts = [part for rows in groups for part in micro_batches(rows, examples.lengths, limit)]
         function: Any = self.encode if encode else self
         unseen = None if examples.unseen is None else torch.from_numpy(examples.unseen).to(device)
         with unseen_words(unseen):

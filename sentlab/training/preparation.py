@@ -1,17 +1,22 @@
 """Getting labelled sentences and word vectors ready for training."""
 
 import os
-from itertools import compress
+import warnings
+from dataclasses import replace
+from itertools import chain, compress
 from typing import Any
 
 import numpy as np
 import torch
 from torch import Tensor
 
-from sentlab.data.inputs import Sentence, class_numbers, find_classes
+from sentlab.data.inputs import Sentence, Sentences, as_dev, as_labelled, as_weights
 from sentlab.evaluation.holdout import held_rows
+from sentlab.models import BOW, ValueHead
 from sentlab.text import PADDING, UNKNOWN, Vocabulary, tokenise
 from sentlab.training.examples import Examples
+from sentlab.training.fitted import Fitted
+from sentlab.training.labels import Labels
 from sentlab.training.reader import NO_WORD, Reader
 from sentlab.training.settings import Settings
 from sentlab.training.supervision import node_labels, with_phrases
@@ -19,53 +24,68 @@ from sentlab.trees import Tree
 from sentlab.vectors import Vectors, load
 
 RANDOM_RANGE = 0.1
-
-Labelled = tuple[list[Sentence], list[Any]]
+LEAST_COVERAGE = 0.1  # of the words in the texts, below which the vectors are the wrong ones
 
 
 def prepare(
-    settings: Settings, train: Labelled, dev: Labelled | None
-) -> tuple[Reader, np.ndarray, Examples, Examples | None]:
-    """A reader that knows the training words, the classes, and the training and dev examples."""
+    settings: Settings,
+    X: Sentences,
+    y: Any = None,
+    dev: Any = None,
+    sample_weight: Any = None,
+    earlier: Fitted | None = None,
+) -> tuple[Reader, Labels, Examples, Examples | None]:
+    """A reader that knows the training words, the labels, and the training and dev examples.
+
+    An `earlier` model's words and labels keep their numbers.
+    """
+    trees = settings.structure != "sequence"
+    sentences, given = as_labelled(X, y, trees or settings.supervise != "root")
+    dev, weights = as_dev(dev, trees), as_weights(sample_weight, len(given))
     if dev is None and settings.holdout:
-        train, dev = _hold_out(train, settings)
-    if dev is None and settings.patience:
-        raise ValueError("patience needs dev data: pass dev= to fit, or set holdout")
-    sentences, labels = train
-    classes = find_classes(labels)
-    if settings.supervise != "root":
-        classes = find_classes(node_labels(sentences, labels))
-    if settings.head.ordered and isinstance(classes[-1], str):
-        raise ValueError(
-            f"{settings.head.__name__} needs numbers as labels, to put them in order, but these "
-            f"include strings: {classes.tolist()!r:.200}"
-        )
+        held = _held(sentences, given, settings)
+        dev = list(compress(sentences, held)), list(compress(given, held))
+        sentences, given = list(compress(sentences, ~held)), list(compress(given, ~held))
+        weights = None if weights is None else weights[~held]
+    if dev is None and (settings.patience or settings.select not in (None, "accuracy", "last")):
+        name = "patience" if settings.patience else "select"
+        raise ValueError(f"{name} needs dev data: pass dev= to fit, or set holdout")
+    seen = given if settings.supervise == "root" else list(node_labels(sentences, given))
+    names = getattr(X, "class_names", None) if y is None else None
+    labels = earlier.labels if earlier else _find_labels(settings, seen, names)
+    if earlier and not labels.scale and (new := set(seen) - set(labels.classes.tolist())):
+        raise ValueError(f"warm_start cannot add a class, and {new.pop()!r} is new to this model")
 
     reader = Reader(settings.tokeniser or tokenise, settings.structure, Vocabulary([]))
-    reader = reader.suited_to(sentences)
+    reader = replace(earlier.reader, pretrained=None) if earlier else reader.suited_to(sentences)
     tokenised = reader.tokenise(sentences)
-    words = Vocabulary.count(tokenised.tokens).index
+    words = chain(reader.vocabulary.index, Vocabulary.count(tokenised.tokens).index)
     reader.vocabulary = Vocabulary(word for word in words if word != NO_WORD)
     if not reader.vocabulary.index:
         raise ValueError("every training text is empty")
-    examples = reader.examples(tokenised, class_numbers(labels, classes))
-
+    examples = replace(reader.examples(tokenised, labels.targets(given)), weights=weights)
     if settings.supervise != "root":
-        trees = tokenised.trees or [tree for tree in sentences if isinstance(tree, Tree)]
+        parsed = tokenised.trees or [tree for tree in sentences if isinstance(tree, Tree)]
         examples = with_phrases(
             examples,
-            trees,
-            word_lengths=reader.word_lengths(trees, tokenised),
-            node_targets=class_numbers([one for tree in trees for one in tree.labels], classes),
+            parsed,
+            word_lengths=reader.word_lengths(parsed, tokenised),
+            node_targets=labels.targets([one for tree in parsed for one in tree.labels]),
             sample=settings.subtrees if settings.supervise == "subtrees" else None,
             random=np.random.default_rng(settings.seed),
         )
 
-    reader.pretrained = _load_vectors(settings.vectors)
+    reader.pretrained = (
+        earlier.reader.vectors() if earlier else _vectors(settings, tokenised.tokens)
+    )
     if dev is None:
-        return reader, classes, examples, None
-    dev_examples = reader.examples(reader.tokenise(dev[0]), class_numbers(dev[1], classes))
-    return reader, classes, examples, dev_examples
+        return reader, labels, examples, None
+    return (
+        reader,
+        labels,
+        examples,
+        reader.examples(reader.tokenise(dev[0]), labels.targets(dev[1])),
+    )
 
 
 def starting_vectors(settings: Settings, classes: int, reader: Reader) -> Tensor:
@@ -80,21 +100,46 @@ def starting_vectors(settings: Settings, classes: int, reader: Reader) -> Tensor
     return table
 
 
-def _hold_out(train: Labelled, settings: Settings) -> tuple[Labelled, Labelled]:
-    sentences, labels = train
+def _find_labels(settings: Settings, given: list[Any], names: list[str] | None) -> Labels:
+    if issubclass(settings.head, ValueHead):
+        return Labels.of_values(given)
+    labels = Labels.of_classes(given, names)
+    if not settings.head.ordered:
+        labels.refuse_continuous()
+    elif isinstance(labels.classes[-1], str):
+        raise ValueError(
+            f"{settings.head.__name__} needs numbers as labels, to put them in order, but these "
+            f"include strings: {labels.classes.tolist()!r:.200}"
+        )
+    return labels
+
+
+def _held(sentences: list[Sentence], labels: list[Any], settings: Settings) -> np.ndarray:
     texts = [given.text if isinstance(given, Tree) else given for given in sentences]
-    held = held_rows(texts, labels, settings.holdout, settings.seed)
-    kept, aside = (
-        (list(compress(sentences, mask)), list(compress(labels, mask))) for mask in (~held, held)
-    )
-    return kept, aside
+    strata = [0] * len(labels) if issubclass(settings.head, ValueHead) else labels
+    return held_rows(texts, strata, settings.holdout, settings.seed)
 
 
-def _load_vectors(vectors: Any) -> Vectors | None:
+def _vectors(settings: Settings, tokens: list[list[str]]) -> Vectors | None:
+    vectors = settings.vectors
     if isinstance(vectors, str | os.PathLike):
-        return load(vectors)
-    if vectors is not None and not isinstance(vectors, Vectors):
+        vectors = load(vectors)
+    if vectors is None:
+        return None
+    if not isinstance(vectors, Vectors):
         raise TypeError(
             f"vectors must be a name, a path or a Vectors, not {type(vectors).__name__}"
+        )
+    if (share := vectors.coverage(chain.from_iterable(tokens))) < LEAST_COVERAGE:
+        raise ValueError(
+            f"the vectors cover only {share:.1%} of the words in the texts. If they are for "
+            "another language, leave them out. If the texts are already divided into words, use "
+            "Tokeniser(split_on_spaces=True) or --split-on-spaces"
+        )
+    if settings.model is BOW:
+        warnings.warn(
+            'with pretrained vectors, "bow" needs a linear layer to turn them into votes, so it is '
+            'the same model as "cbow". For one vote a word, leave out `vectors`',
+            stacklevel=4,
         )
     return vectors

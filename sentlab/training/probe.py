@@ -8,9 +8,9 @@ import torch
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import log_loss
 
+from sentlab.evaluation.selection import best_round
 from sentlab.training.examples import Examples
 from sentlab.training.network import Network
-from sentlab.training.trainer import best_round
 
 PENALTIES = (300, 100, 30, 10, 3, 1, 0.3)  # strongest first: each fit starts from the one before
 PENALTY_WITHOUT_DEV = 3
@@ -38,7 +38,7 @@ def fit_probe(network: Network, train: Examples, dev: Examples | None) -> list[d
             row["dev_loss"] = _loss(regression, dev_vectors[targets >= 0], targets[targets >= 0])
             row["dev_accuracy"] = regression.score(dev_vectors, targets)
         history.append(row | {"seconds": time.perf_counter() - started})
-        if best_round(history) == len(history) - 1:
+        if best_round(history, "accuracy") == len(history) - 1:
             _set_layer(network.model.output, regression)
     return history
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
-from itertools import chain, repeat
+from itertools import chain, compress, repeat
 
 import numpy as np
 
@@ -115,6 +115,23 @@ class Reader:
         if isinstance(self.pretrained, str):
             self.pretrained = load(self.pretrained)
         return self.pretrained
+
+    def commonest_vectors(self, count: int | None) -> Vectors | None:
+        """The first `count` pretrained vectors, and those of the vocabulary's words; or all."""
+        if count is not None and (not isinstance(count, int | np.integer) or count < 0):
+            raise ValueError(f"pretrained_words must be a whole number from 0, not {count!r}")
+        if (vectors := self.vectors()) is None or count is None:
+            return vectors
+        own = vectors.rows(self.vocabulary.index)  # a warm start must know which words had one
+        rows = np.union1d(np.arange(min(count, len(vectors))), own[own >= 0])
+        return Vectors([vectors.words[row] for row in rows], vectors.matrix[rows])
+
+    def lacking_vectors(self) -> list[int]:
+        """The ids of the vocabulary's words that have no pretrained vector."""
+        if (vectors := self.vectors()) is None:
+            return []
+        words = self.vocabulary.index
+        return list(compress(words.values(), vectors.rows(words) < 0))
 
     def _borrow(self, tokens: list[str], ids: np.ndarray) -> np.ndarray | None:
         places = np.flatnonzero(ids == UNKNOWN).tolist()

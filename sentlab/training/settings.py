@@ -10,18 +10,19 @@ from typing import Any
 import numpy as np
 from torch import nn
 
-from sentlab.models import HEADS, MODELS, Head
+from sentlab.evaluation.selection import CRITERIA
+from sentlab.models import HEADS, MODELS, Head, ValueHead
 from sentlab.training.optimiser import RULES
 
 # What a model's class may set in `training_defaults`: those that `Classifier` leaves as None.
 _OPEN = (
     *("batch_size", "epochs", "learning_rate", "embedding_learning_rate", "schedule", "max_norm"),
-    *("word_dropout", "embedding_dropout", "random_range", "freeze"),
+    *("word_dropout", "embedding_dropout", "random_range", "freeze", "average"),
 )
 _CHOICES: dict[str, Any] = {
     "optimiser": RULES,
     "supervise": ("root", "subtrees", "phrases"),
-    "class_weight": (None, "balanced"),
+    "select": (None, *CRITERIA),
     "freeze": (None, True, False),
 }
 _COUNTS = ("epochs", "steps", "batch_size", "evaluate_every", "patience", "subtrees", "dim")
@@ -40,6 +41,8 @@ class Settings(SimpleNamespace):
         left_out = ("vectors", "tokeniser", "checkpoint", "device", "progress")
         heads = {head: name for name, head in HEADS.items()}
         names = {"model": self.model.__name__, "head": heads.get(self.head, self.head.__name__)}
+        if isinstance(self.class_weight, Mapping):  # JSON cannot sort keys of several types
+            names["class_weight"] = sorted(self.class_weight.items(), key=str)
         return {name: value for name, value in vars(self).items() if name not in left_out} | names
 
 
@@ -48,9 +51,11 @@ def snapshot(parameters: Mapping[str, Any]) -> dict[str, Any]:
     return {k: deepcopy(v) if isinstance(v, dict) else v for k, v in parameters.items()}
 
 
-def resolve(parameters: Mapping[str, Any]) -> Settings:
+def resolve(parameters: Mapping[str, Any], examples: int | None = None) -> Settings:
     """The one place where a setting that was left as None gets its value."""
-    chosen = {k: v.item() if isinstance(v, np.generic) else v for k, v in parameters.items()}
+    chosen: Any = {k: v.item() if isinstance(v, np.generic) else v for k, v in parameters.items()}
+    regression = "supervise" not in chosen  # a Regressor lacks the settings that concern classes
+    chosen |= {"supervise": "root", "subtrees": 1, "class_weight": None, "select": None} | chosen
     _check(chosen)
     model = _find_class("model", chosen["model"], MODELS, nn.Module)
     options, pretrained = dict(chosen["options"] or {}), chosen["vectors"] is not None
@@ -68,11 +73,15 @@ def resolve(parameters: Mapping[str, Any]) -> Settings:
         "word_dropout": 0.0,
         "learning_rate": RULES[chosen["optimiser"]][2],
     }
-    defaults |= {"freeze": pretrained and not options.get("multichannel")} | own
+    defaults |= {"average": 1.0, "freeze": False} | own
     chosen = {k: defaults.get(k) if v is None else v for k, v in chosen.items()}
     _check(chosen)
+    if pretrained and not options.get("multichannel") and parameters["freeze"] is None:
+        chosen["freeze"] = own.get("freeze", "pretrained")  # only the pretrained rows are fixed
     chosen["embedding_learning_rate"] = chosen["embedding_learning_rate"] or chosen["learning_rate"]
     head = _find_class("head", chosen["head"], HEADS, Head)
+    if issubclass(head, ValueHead) != regression:
+        raise ValueError("a Regressor takes a ValueHead, and a Classifier takes any other head")
     return Settings(**chosen | {"model": model, "head": head, "options": options})
 
 
@@ -119,11 +128,19 @@ def _check(chosen: Mapping[str, Any]) -> None:
     for name in _POSITIVE:
         require(name, chosen[name] is None or within(chosen[name], 1e-30), "a positive number")
     for name in ("weight_decay", "l2", "average"):
-        require(name, within(chosen[name], 0), "0 or more")
+        require(name, within(chosen[name] or 0, 0), "0 or more")
     require("holdout", within(chosen["holdout"], 0, 1), "at least 0 and under 1")
     for name in ("word_dropout", "embedding_dropout"):
         require(name, within(chosen[name] or 0, 0, 1), "at least 0 and under 1")
     require("tokeniser", callable(chosen["tokeniser"] or str), "a function from a text to tokens")
+    weights = chosen["class_weight"]
+    require(
+        "class_weight",
+        all(within(weight, 0) for weight in weights.values())
+        if isinstance(weights, Mapping)
+        else weights in (None, "balanced"),
+        "'balanced' or a dict from labels to weights",
+    )
     require("seed", within(chosen["seed"], 0, 2**63, Integral), "a whole number from 0")
     require("options", isinstance(chosen["options"] or {}, Mapping), "a dict")
     sizes = [(chosen["options"] or {}).get(name, 1) for name in ("hidden", "filters", "widths")]
@@ -136,6 +153,6 @@ def _check(chosen: Mapping[str, Any]) -> None:
         "schedule",
         all(within(number, 0) for pair in schedule.items() for number in pair)
         if isinstance(schedule, Mapping)
-        else schedule in (None, "linear", "cosine", "warm-up"),
-        "'linear', 'cosine', 'warm-up' or a dict from epochs done to a factor, such as {8: 0.5}",
+        else schedule in (None, "constant", "linear", "cosine", "warm-up"),
+        "'constant', 'linear', 'cosine', 'warm-up' or factors by epochs done, as in {8: 0.5}",
     )

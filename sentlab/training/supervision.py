@@ -41,8 +41,9 @@ def with_phrases(
     A tree model passes through every node anyway, so it takes each one's loss as it goes. For the
     others a phrase is an example of its own, and one that recurs is kept once, as Kim did.
     """
+    weights = None if examples.weights is None else examples.weights.repeat(list(map(len, trees)))
     if isinstance(examples, TreeExamples) and sample is None:
-        return replace(examples, node_targets=node_targets)
+        return replace(examples, node_targets=node_targets, weights=weights)
 
     heights, parent_offsets = node_arrays(trees)
     first_nodes = _first_nodes(parent_offsets)
@@ -67,6 +68,8 @@ def with_phrases(
 
     added = {"starts": starts[nodes], "lengths": (ends - starts)[nodes]}
     added["targets"] = node_targets[nodes]
+    if weights is not None:
+        added["weights"] = weights[nodes]
     if isinstance(examples, TreeExamples):
         added |= {"roots": nodes, "node_counts": nodes - first_nodes[nodes] + 1}
     joined: dict[str, Any] = {

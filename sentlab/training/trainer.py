@@ -11,23 +11,23 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from sentlab.evaluation.selection import FEWEST_DEV_ROWS, best_round, class_scores, value_scores
 from sentlab.progress import progress_bar
 from sentlab.saving import behaviour
 from sentlab.seeds import seeded
-from sentlab.training.batching import MicroBatch, load, micro_batches, training_steps
+from sentlab.training.batching import (
+    TOKENS_AT_ONCE,
+    MicroBatch,
+    load,
+    micro_batches,
+    training_steps,
+)
 from sentlab.training.examples import Examples
+from sentlab.training.labels import Labels
 from sentlab.training.loop import train_epoch
 from sentlab.training.network import Network
 from sentlab.training.settings import Settings
 from sentlab.training.updates import Updater
-
-
-def best_round(history: list[dict[str, Any]]) -> int:
-    """The round with the best dev accuracy, then the lowest dev loss; without dev, the last."""
-    if not history or "dev_accuracy" not in history[0]:
-        return len(history) - 1
-    merits = [(row["dev_accuracy"], -row["dev_loss"]) for row in history]
-    return merits.index(max(merits))
 
 
 class Trainer:
@@ -38,33 +38,36 @@ class Trainer:
     """
 
     def __init__(
-        self, network: Network, settings: Settings, train: Examples, dev: Examples | None
+        self,
+        network: Network,
+        settings: Settings,
+        train: Examples,
+        dev: Examples | None,
+        labels: Labels,
     ) -> None:
         self.network, self.settings, self.train, self.dev = network, settings, train, dev
         self.updater = Updater(network, settings, train)
         self.history: list[dict[str, Any]] = []
         self.best = {name: x.detach().clone() for name, x in self.current.items()}
-
+        self.labels, self.select = labels, _criterion(settings, dev, labels)
+        self.save: Callable[[], None] = lambda: None  # called after each round
         # Dividing by a constant, not by the batch's own count, weighs every tree node alike.
-        counts = np.bincount(train.all_targets, minlength=network.head.classes)
-        weights = np.full(len(counts), 1 / counts.sum())
-        if settings.class_weight == "balanced":
-            weights = 1 / (counts.clip(min=1) * np.count_nonzero(counts))
-        weights *= self.updater.steps_per_epoch
+        weights = _loss_weights(train, settings.class_weight, labels) * self.updater.steps_per_epoch
         self.loss_weights = torch.tensor(weights, dtype=torch.float32).to(network.device)
+        self.targets = torch.from_numpy(train.all_targets).to(network.device)
 
     @property
     def current(self) -> dict[str, Tensor]:
         return self.updater.weights | dict(self.network.named_buffers())
 
-    def loss(self, scores: Tensor, targets: Tensor) -> Tensor:
-        return self.network.losses(scores, targets) @ self.loss_weights[targets]
+    def loss(self, scores: Tensor, places: Tensor) -> Tensor:
+        return self.network.losses(scores, self.targets[places]) @ self.loss_weights[places]
 
-    def run(self, progress: bool, after_round: Callable[[], None]) -> None:
+    def run(self, progress: bool, callback: Callable[[dict[str, Any]], Any] | None) -> None:
         """Train to the end. However that comes, the network is left with the best weights."""
         network, settings, updater = self.network, self.settings, self.updater
         first = updater.steps_done = self.history[-1]["step"] if self.history else 0
-        steps = training_steps(self.train, settings, first, network.device)
+        steps = training_steps(self.train, settings, first, network.device, network.tokens_at_once)
         counts: dict[str, Any] = {"total": updater.total_steps, "initial": first, "unit": "step"}
         bar = progress_bar(description="training", show=progress, **counts)
         try:
@@ -77,7 +80,10 @@ class Trainer:
                 self._end_round(loss, started)
                 shown, last = ("epoch", "train_loss", "dev_accuracy"), self.history[-1]
                 bar.set_postfix({key: last[key] for key in shown if key in last}, refresh=False)
-                after_round()
+                self.save()
+                answer = callback and callback(dict(last))
+                if answer is True or answer is np.True_:
+                    break
         finally:
             bar.close()
             if self.history:
@@ -106,14 +112,15 @@ class Trainer:
     def observe(self) -> list[behaviour.Record]:
         """The scores and losses of a few examples, and the size of their gradients in training."""
         network, rows = self.network, self.train.sample_rows()
-        loaded = load(self.train, micro_batches(rows, self.train.lengths), network.device)
+        parts = micro_batches(rows, self.train.lengths, TOKENS_AT_ONCE)
+        loaded = load(self.train, parts, network.device)
         weights = list(self.updater.weights.values())
 
         def compute() -> list[Tensor]:
             results = []
-            for (batch,), targets in loaded:
+            for (batch,), places in loaded:
                 scores = network(batch)
-                results += [scores[:50], network.losses(scores, targets)[:50]]
+                results += [scores[:50], network.losses(scores, self.targets[places])[:50]]
                 if network.training:
                     found = torch.autograd.grad(results[-1].mean(), weights, allow_unused=True)
                     dense = (
@@ -138,7 +145,7 @@ class Trainer:
 
     def _out_of_patience(self) -> bool:
         patience = self.settings.patience or math.inf
-        return len(self.history) - 1 - best_round(self.history) >= patience
+        return len(self.history) - 1 - best_round(self.history, self.select) >= patience
 
     def _end_round(self, loss: float, started: float) -> None:
         if not math.isfinite(loss):
@@ -150,17 +157,48 @@ class Trainer:
                 row |= self._evaluate(self.dev)
             earlier = self.history[-1]["seconds"] if self.history else 0.0
             self.history.append(row | {"seconds": earlier + time.perf_counter() - started})
-            if best_round(self.history) == len(self.history) - 1:
+            if best_round(self.history, self.select) == len(self.history) - 1:
                 _copy(self.best, self.current)
 
     @torch.no_grad()
     def _evaluate(self, examples: Examples) -> dict[str, float]:
         with seeded(self.network.device, self.settings.seed, 3):
             scores = self.network.run(examples)
-        targets = torch.from_numpy(examples.targets).to(scores.device)
-        right = self.network.head.log_probabilities(scores).argmax(dim=1) == targets
-        loss = self.network.losses(scores[targets >= 0], targets[targets >= 0]).mean()
-        return {"dev_loss": loss.item(), "dev_accuracy": right.sum().item() / len(targets)}
+        truth, scale = examples.targets, self.labels.scale
+        targets = torch.from_numpy(truth).to(scores.device)
+        known: Any = slice(None) if scale else targets >= 0
+        row = {"dev_loss": self.network.losses(scores[known], targets[known]).mean().item()}
+        if scale:
+            return row | value_scores(scores[:, 0].cpu().numpy(), truth, scale[1])
+        predicted = self.network.head.log_probabilities(scores).argmax(dim=1).cpu().numpy()
+        return row | class_scores(predicted, truth, self.select)
+
+
+def _criterion(settings: Settings, dev: Examples | None, labels: Labels) -> str:
+    if settings.select:
+        return settings.select
+    if dev is not None and len(dev) < FEWEST_DEV_ROWS and not settings.patience:
+        return "last"
+    return "loss" if labels.scale else "balanced_accuracy" if settings.class_weight else "accuracy"
+
+
+def _loss_weights(train: Examples, class_weight: Any, labels: Labels) -> np.ndarray:
+    """Each target's share of an epoch's loss."""
+    targets = train.all_targets
+    weights = np.ones(len(targets)) if train.weights is None else train.weights.copy()
+    if labels.scale is None:
+        weights *= targets >= 0
+    if class_weight == "balanced":
+        totals = np.bincount(targets.clip(min=0), weights)
+        weights /= np.where(totals > 0, totals, 1)[targets]
+    elif class_weight:
+        classes = labels.classes.tolist()
+        if others := [label for label in class_weight if label not in classes]:
+            raise ValueError(f"class_weight has {others[0]!r}, which is not in {classes!r:.200}")
+        weights *= np.array([class_weight.get(label, 1) for label in classes])[targets]
+    if not weights.any():
+        raise ValueError("every example has a weight of 0")
+    return weights / weights.sum()
 
 
 @torch.no_grad()

@@ -6,7 +6,7 @@ from typing import Any
 
 import torch
 
-from sentlab.data.inputs import Sentences, as_dev, as_labelled, class_numbers, find_classes
+from sentlab.data.inputs import Sentences, as_dev, as_labelled
 from sentlab.devices import choose_device
 from sentlab.files import FilePath
 from sentlab.models.transformer import MeanTransformer
@@ -16,6 +16,7 @@ from sentlab.training.classifier import Classifier
 from sentlab.training.estimator import TextClassifier
 from sentlab.training.examples import Examples
 from sentlab.training.fitted import Fitted
+from sentlab.training.labels import Labels
 from sentlab.training.network import Network
 from sentlab.training.probe import fit_probe
 from sentlab.training.reader import Reader
@@ -64,9 +65,9 @@ class TransformerClassifier(TextClassifier):
         If fine-tuning is interrupted, the best of its finished epochs is kept.
         """
         settings, device = self._settings(), choose_device(self.device)
-        texts, labels = as_labelled(X, y, trees=False)
+        texts, given = as_labelled(X, y, trees=False)
         dev = as_dev(dev, trees=False)
-        classes = find_classes(labels)
+        labels = Labels.of_classes(given, getattr(X, "class_names", None) if y is None else None)
         if self.fine_tune and settings.epochs == 1 and len(texts) <= settings.batch_size:
             raise ValueError(
                 f"{len(texts)} texts make a single step, and the warm-up gives it a learning rate "
@@ -79,18 +80,16 @@ class TransformerClassifier(TextClassifier):
             )
             settings.options = {"bert": model, "frozen_layers": self.frozen_layers}
             table = model.get_input_embeddings().weight.detach()
-            network = Network(settings, classes, table).to(device)
+            network = Network(settings, labels.classes, table).to(device)
         reader = Reader(pieces, "sequence", pieces.vocabulary(), None)
 
-        def read(texts: Any, labels: Any) -> Examples:
-            return reader.examples(reader.tokenise(texts), class_numbers(labels, classes))
+        def read(texts: Any, given: Any) -> Examples:
+            return reader.examples(reader.tokenise(texts), labels.targets(given))
 
-        train, dev = read(texts, labels), dev and read(*dev)
-        fitted = Fitted(self.get_params(), reader, network, classes, [], train.made_up())
+        train, dev = read(texts, given), dev and read(*dev)
+        fitted = Fitted(self.get_params(), reader, network, labels, train.made_up())
         if self.fine_tune:
-            trainer = Trainer(network, settings, train, dev)
-            fitted.history = trainer.history
-            self._train(trainer, fitted, lambda: None)
+            self._train(Trainer(network, settings, train, dev, labels), fitted, None)
         else:
             fitted.history, self._fitted = fit_probe(network, train, dev), fitted
         return self

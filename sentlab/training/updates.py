@@ -32,7 +32,7 @@ class Updater:
             name: weight for name, weight in network.named_parameters() if weight.requires_grad
         }
         self.embeddings = [one for one in network.modules() if isinstance(one, WordEmbedding)]
-        self.tables = {embedding.weight for embedding in self.embeddings}
+        self.tables = {table for embedding in self.embeddings for table in embedding.parameters()}
         layers = [weight for weight in self.weights.values() if weight not in self.tables]
         tables = [weight for weight in self.weights.values() if weight in self.tables]
         self.optimisers = [

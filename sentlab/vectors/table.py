@@ -105,6 +105,13 @@ class Vectors:
         barred = sum(self.index.variants([a, b, c]), []) if exclude_inputs else []
         return self._best(scores, count, barred)
 
+    def coverage(self, tokens: Iterable[str]) -> float:
+        """The share of these tokens that have a vector. Punctuation and numbers don't count."""
+        counts = Counter(tokens)
+        words = [word for word in counts if any(map(str.isalpha, word))] or list(counts)
+        known = self.rows(words) >= 0
+        return float(np.average(known, weights=[counts[word] for word in words])) if words else 0.0
+
     def embedding(
         self, vocabulary: Vocabulary, *, freeze: bool = True, random_range: float | None = None
     ) -> "nn.Embedding":
@@ -118,7 +125,7 @@ class Vectors:
 
         rows = np.concatenate([[-1, -1], self.rows(vocabulary.index)])
         if (rows < 0).all():
-            raise ValueError("the vectors know none of the training words: is it another language?")
+            raise ValueError("the vectors know none of these words: is it another language?")
         known = torch.from_numpy(np.asarray(self.matrix[rows[rows >= 0]]))
         table = torch.empty(len(rows), self.dim).uniform_(-1, 1)
         # Uniform numbers in ±√3 σ have the pretrained numbers' spread, as Kim suggests.

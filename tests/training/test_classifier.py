@@ -96,7 +96,8 @@ def test_ordered_heads_learn_ratings(small, head):
 
 
 @pytest.mark.parametrize(
-    "labels", [["b", "a"], [7, -1], [0.5, 2.25], [True, False], ["1", 1], [1, 1.5], [2**63 + 1, 3]]
+    "labels",
+    [["b", "a"], [7, -1], [0.5, 2.25], [True, False], ["one", 1], [1, 1.5], [2**63 + 1, 3]],
 )
 def test_labels_come_back_as_given(small, labels):
     classifier = small("cbow", epochs=30, learning_rate=0.05).fit(TEXTS, labels * 10)

@@ -7,7 +7,6 @@ from torch.utils._python_dispatch import TorchDispatchMode
 from torch.utils._pytree import tree_leaves
 
 import sentlab as sl
-from sentlab.data.inputs import as_labelled
 from sentlab.devices import choose_device
 from sentlab.training.batching import training_steps
 from sentlab.training.network import Network
@@ -31,10 +30,10 @@ class NothingOnTheHost(TorchDispatchMode):
 def first_step(device, classifier, split):
     """A function that takes one training step, as `train_epoch` would, and returns its loss."""
     settings = resolve(classifier.get_params())
-    reader, classes, train, _ = prepare(settings, as_labelled(split), None)
-    network = Network(settings, classes, torch.rand(len(reader.vocabulary), 12)).to(device)
-    trainer = Trainer(network, settings, train, None)
-    [(inputs, targets)] = next(training_steps(train, settings, 0, torch.device(device)))
+    reader, labels, train, _ = prepare(settings, split)
+    network = Network(settings, labels.classes, torch.rand(len(reader.vocabulary), 12)).to(device)
+    trainer = Trainer(network, settings, train, None, labels)
+    [(inputs, targets)] = next(training_steps(train, settings, 0, torch.device(device), 8192))
 
     def step():
         with trainer.sparse() if device != "meta" else nullcontext():  # it has no sparse tensors

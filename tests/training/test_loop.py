@@ -7,7 +7,6 @@ import torch
 from torch import nn
 
 import sentlab as sl
-from sentlab.data.inputs import as_labelled
 from sentlab.training import batching
 from sentlab.training.optimiser import Optimiser
 from sentlab.training.preparation import prepare
@@ -61,7 +60,7 @@ def test_batches_are_alike_in_length_but_not_in_label():
 
 def test_one_long_text_pads_no_other():
     lengths = np.array([20] * 24 + [5000] + [20] * 25)
-    assert [len(rows) for rows in batching.micro_batches(np.arange(50), lengths)] == [1, 49]
+    assert [len(rows) for rows in batching.micro_batches(np.arange(50), lengths, 8192)] == [1, 49]
 
 
 def test_a_batch_in_pieces_makes_the_same_update(small, model, few, monkeypatch):
@@ -179,7 +178,7 @@ def test_an_interrupt_leaves_the_best_model_so_far(small, few, toy, monkeypatch)
 def supervised(split, model, **settings):
     """Every (words, label) that the loss covers."""
     parameters = sl.Classifier(model, **settings).get_params()
-    reader, _, examples, _ = prepare(resolve(parameters), as_labelled(split), None)
+    reader, _, examples, _ = prepare(resolve(parameters), split)
     runs = zip(examples.starts, examples.lengths, examples.targets, strict=True)
     texts = [(" ".join(reader.vocabulary.decode(examples.ids[s : s + n])), t) for s, n, t in runs]
     return examples, Counter(texts)
@@ -193,7 +192,9 @@ def test_supervision_covers_the_right_phrases(few):
     assert supervised(few, "lstm")[1] == sentences
     assert supervised(few, "lstm", supervise="phrases")[1] == sentences + Counter(set(phrases))
     examples, _ = supervised(few, "tree-lstm", supervise="phrases")
-    assert examples.batch(np.array([3]))[1].tolist() == list(few.trees[3].labels)
+    assert examples.all_targets[examples.batch(np.array([3]))[1]].tolist() == list(
+        few.trees[3].labels
+    )
     for model in ("lstm", "tree-lstm"):
         sampled = supervised(few, model, supervise="subtrees", subtrees=50)[1] - sentences
         assert sampled.total() == 50 and sampled <= phrases
@@ -213,6 +214,6 @@ def test_a_sampled_subtree_is_batched_like_that_tree_alone(few):
 def test_nodes_without_a_label_are_skipped_and_other_tasks_labels_refused(small):
     trees = [sl.trees.from_brackets(f"({n} (_ a) ({n} {word}))") for n, word in enumerate("xy")]
     examples, _ = supervised(trees, "tree-lstm", supervise="phrases")
-    assert examples.all_targets.tolist() == [0, 0, 1, 1]
+    assert examples.all_targets[examples.batch(np.arange(2))[1]].tolist() == [0, 0, 1, 1]
     with pytest.raises(ValueError, match="labelled like the sentences"):
         small("tree-lstm", supervise="phrases").fit(trees, [1, 0])

@@ -145,15 +145,15 @@ def test_a_stopped_run_resumes_to_the_same_result(
 def test_a_process_killed_while_writing_resumes(small, few, tmp_path):
     classifier = small(epochs=4, checkpoint=tmp_path / "run")
     script = f"""
-import os, pathlib, sentlab as sl
-writes = []
-def write_half(path, content):
-    writes.append(path)
-    with open(path, "wb") as file:
-        file.write(content if len(writes) < 4 else content[:999])
+import os, sentlab as sl
+from sentlab.saving import container
+writes, write = [], container.save_file
+def write_half(tensors, path, metadata):
+    writes.append(write(tensors, path, metadata))
     if len(writes) == 4:
+        os.truncate(path, 999)
         os._exit(9)
-pathlib.Path.write_bytes = write_half
+container.save_file = write_half
 settings = {classifier.get_params() | {"checkpoint": str(tmp_path / "run")}}
 sl.Classifier(**settings).fit(sl.data.load("toy").train.take(range({len(few)})))
 """
@@ -193,3 +193,40 @@ def test_a_checkpoint_knows_an_edited_class_from_the_same_one_run_again(small, f
     assert run_cell(".tanh()").history_.equals(run_cell(".tanh()").history_)
     with pytest.raises(ValueError, match="changed: model code"):
         run_cell(".relu()")
+
+
+def test_a_checkpoint_needs_its_folder_and_drive_its_mount(small, few, tmp_path, monkeypatch):
+    with pytest.raises(FileNotFoundError, match="folder .* does not exist"):
+        small(checkpoint=tmp_path / "absent/run").fit(few)
+    monkeypatch.setattr("sentlab.files.COLAB_DRIVE", str(tmp_path / "drive"))
+    with pytest.raises(FileNotFoundError, match="drive.mount"):
+        small(checkpoint=tmp_path / "drive/MyDrive/run").fit(few)
+    with pytest.raises(FileNotFoundError, match="drive.mount"):
+        small().fit(few).save(tmp_path / "drive/MyDrive/model")
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_new_file_has_the_usual_permissions_and_tied_weights_survive(small, few, tmp_path):
+    class Tied(Normed):
+        def __init__(self, embedding, outputs):
+            super().__init__(embedding, outputs)
+            self.again = self.last
+
+    small(Tied).fit(few).save(tmp_path / "model")
+    (tmp_path / "other").touch()
+    assert (tmp_path / "model").stat().st_mode == (tmp_path / "other").stat().st_mode
+    loaded = sl.Classifier.load(tmp_path / "model", model=Tied).model_
+    assert loaded.again.weight is loaded.last.weight
+
+
+def test_a_file_can_keep_only_the_commonest_pretrained_words(small, few, vectors, tmp_path):
+    saved = small(vectors=vectors).fit(few)
+    saved.save(tmp_path / "model", self_contained=True, pretrained_words=len(vectors) - 1)
+    found = sl.Classifier.load(tmp_path / "model", "cpu").predict_proba(["good", "zebra", "yak"])
+    np.testing.assert_allclose(found, saved.predict_proba(["good", "zebra", "qwerty"]), atol=1e-6)
+
+
+def test_a_named_data_sets_class_names_are_kept(small, toy, few, tmp_path):
+    small().fit(few[[label > 0 for label in few.labels]]).save(tmp_path / "model")
+    assert sl.Classifier.load(tmp_path / "model").class_names_ == toy.class_names[1:]
+    assert small().fit(few, [label % 2 for label in few.labels]).class_names_ is None

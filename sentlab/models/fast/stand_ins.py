@@ -39,12 +39,16 @@ def _bag(model: CBOW, batch: SequenceBatch) -> Tensor:
     return model.dropout(z)
 
 
-def _cnn(model: CNN, batch: SequenceBatch) -> Tensor:
+def _cnn(model: Any, batch: SequenceBatch) -> Tensor:
     x, weights = _word_vectors(batch, model.embedding, model.static), list(model.filters)
-    bias, dropout = model.bias, model.dropout
+    bias, dropout, slots = model.bias, model.dropout, model.embedding.slots
+    # Listing the rows that are learned would make a GPU wait, and saves it little.
+    listed = slots is not None and x.is_cpu and x.requires_grad
+    trained = slots[batch.words].nonzero()[:, 0] + 1 if listed else None
+    windows = batch.positions, batch.lengths, trained
     if not (dropout.training and isinstance(dropout, BatchwiseDropout)):
         # Neither the bias nor the ReLU changes which window wins, so they can come last.
-        return dropout((best_window(x, weights, batch.positions, batch.lengths) + bias).relu())
+        return dropout((best_window(x, weights, *windows) + bias).relu())
 
     # The mask is drawn first, so that dropped filters are never computed.
     kept, filters = dropout.choose(len(bias), x.device), weights[0].shape[1]
@@ -54,7 +58,7 @@ def _cnn(model: CNN, batch: SequenceBatch) -> Tensor:
         for w, own in zip(weights, kept, strict=True)
     ]
     units = _rows(kept, len(weights), filters).flatten()
-    z = (best_window(x, weights, batch.positions, batch.lengths) + bias[units]).relu()
+    z = (best_window(x, weights, *windows) + bias[units]).relu()
     return z.new_zeros(len(z), len(bias)).index_copy(1, units, z * (len(bias) / len(units)))
 
 
