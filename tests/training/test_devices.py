@@ -1,4 +1,4 @@
-from contextlib import nullcontext
+from contextlib import contextmanager, nullcontext
 
 import numpy as np
 import pytest
@@ -27,22 +27,38 @@ class NothingOnTheHost(TorchDispatchMode):
         return result
 
 
+class Mine(sl.models.LSTM):
+    def encode(self, tokens, lengths):
+        return super().encode(tokens, lengths).tanh()
+
+
 def first_step(device, classifier, split):
     """A function that takes one training step, as `train_epoch` would, and returns its loss."""
-    settings = resolve(classifier.get_params())
+    settings = resolve(classifier.get_params(), len(split))
     reader, labels, train, _ = prepare(settings, split)
     network = Network(settings, labels.classes, torch.rand(len(reader.vocabulary), 12)).to(device)
+    learning = network.embedding.learning(reader.lacking_vectors())
+    learning.__enter__()
     trainer = Trainer(network, settings, train, None, labels)
-    [(inputs, targets)] = next(training_steps(train, settings, 0, torch.device(device), 8192))
+    [(inputs, places)] = next(training_steps(train, settings, 0, torch.device(device), 8192))
 
-    def step():
+    def step(still_open=learning):
         with trainer.sparse() if device != "meta" else nullcontext():  # it has no sparse tensors
-            loss = trainer.loss(network.train()(*inputs), targets)
+            loss = trainer.loss(network.train()(*inputs), places)
             loss.backward()
         trainer.updater.step()
         return loss
 
     return step
+
+
+@contextmanager
+def no_waiting():
+    torch.cuda.set_sync_debug_mode("error")
+    try:
+        yield
+    finally:
+        torch.cuda.set_sync_debug_mode("default")
 
 
 @pytest.mark.parametrize("head", ["classification", "regression", "ordinal"])
@@ -51,6 +67,12 @@ def test_a_step_stays_on_its_device_and_reads_nothing_back(small, model, few, he
     settings = {"l2": 0.1, "max_norm": 3, "average": 1, "supervise": "phrases", "head": head}
     classifier = small(model, optimiser="adagrad", freeze=True, **settings)
     step = first_step("meta", classifier, few)
+    with NothingOnTheHost():
+        assert step().is_meta
+
+
+def test_so_does_a_step_of_a_readers_own_model(small, few):
+    step = first_step("meta", small(Mine, optimiser="adagrad"), few)
     with NothingOnTheHost():
         assert step().is_meta
 
@@ -81,13 +103,44 @@ def test_cuda_agrees_with_the_cpu(small, model, few):
 
 
 @needs_cuda
-def test_a_cuda_step_never_waits(small, model, few):
-    step = first_step("cuda", small(model), few)
-    torch.cuda.set_sync_debug_mode("error")
-    try:
+@pytest.mark.filterwarnings("ignore:with pretrained vectors")
+@pytest.mark.parametrize("name", [*sl.models.MODELS, Mine])
+@pytest.mark.parametrize("words", ["random", "pretrained", "tuned"])
+def test_a_cuda_step_at_the_defaults_never_waits(few, vectors, name, words):
+    some = sl.vectors.Vectors(vectors.words[3:], vectors.matrix[3:])
+    settings = {"vectors": None if words == "random" else some, "freeze": words != "tuned" and None}
+    step = first_step("cuda", sl.Classifier(name, **settings), few)
+    with no_waiting():
         assert step().is_cuda
-    finally:
-        torch.cuda.set_sync_debug_mode("default")
+
+
+@needs_cuda
+def test_a_model_that_names_its_device_trains_resumes_and_loads(small, few, tmp_path):
+    class Named(Mine):
+        def encode(self, tokens, lengths):
+            return super().encode(tokens, lengths) + torch.zeros(1, device="cuda")
+
+    for _ in range(2):
+        fitted = small(Named, device="cuda", l2=0.1, checkpoint=tmp_path / "run").fit(few)
+    fitted.save(tmp_path / "model")
+    loaded = sl.Classifier.load(tmp_path / "model", "cuda", model=Named)
+    np.testing.assert_allclose(loaded.encode(few), fitted.encode(few), atol=1e-5)
+
+
+@needs_cuda
+@pytest.mark.parametrize("first, second", [("cpu", "cuda"), ("cuda", "cpu")])
+def test_a_run_resumes_on_another_device(small, model, few, tmp_path, first, second):
+    settings = {"checkpoint": tmp_path / "run", "epochs": 3}
+    stopped = small(model, device=first, **settings).fit(few, callback=lambda row: True)
+    resumed = small(model, device=second, **settings).fit(few)
+    assert len(resumed.history_) == 3 and resumed.history_[:1].equals(stopped.history_)
+
+
+@needs_cuda
+def test_a_regressor_and_a_warm_start_run_on_cuda(few, vectors):
+    settings = {"vectors": vectors, "warm_start": True, "options": {"hidden": 8}, "epochs": 2}
+    regressor = sl.Regressor("lstm", device="cuda", **settings).fit(few, dev=few)
+    assert np.isfinite(regressor.fit(["good qwerty", "bad"], [4, 0.5]).predict(few)).all()
 
 
 @needs_cuda
