@@ -31,6 +31,7 @@ lab: $(READY) ## Open your own copies of the notebooks, in my-work, in JupyterLa
 	. $(BIN)/activate && python -m tools.lab
 
 notebooks: $(READY) ## Run the notebooks on real data and store their outputs (one: ONLY=05)
+	$(BIN)/python -m tools.model_cells
 	$(BIN)/python -m tools.notebooks run $(ONLY)
 	$(BIN)/python -m tools.generated
 

@@ -39,6 +39,7 @@ parts:
       - file: book/embeddings
       - file: book/parser
       - file: book/classifier
+      - file: book/changing-models
       - file: book/experiments
       - file: book/command-line
       - file: book/performance

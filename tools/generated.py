@@ -1,13 +1,13 @@
 """Rewrite the parts of the Markdown pages that are made from stored results and notebooks.
 
 A page marks such a part with `<!-- generated: NAME -->` and `<!-- end generated -->`, each on a
-line of its own. NAME is a key of `BLOCKS`.
+line of its own. NAME is a key of `BLOCKS`. The chapters' model cells are rewritten too.
 """
 
 import re
 import sys
 
-from tools import instructor_tables, result_tables
+from tools import instructor_tables, model_cells, result_tables
 from tools.chapters import ChapterError
 from tools.files import ROOT, write_text
 
@@ -33,6 +33,7 @@ def current(text):
 
 
 def main():
+    model_cells.main()
     for page in pages():
         text = page.read_text(encoding="utf-8")
         try:

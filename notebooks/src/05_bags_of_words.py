@@ -8,8 +8,8 @@
 # one. That something is a *sentence encoder*, and this chapter builds the simplest there is: tip
 # the words into a bag, forget their order, and add them up.
 #
-# By the end you will be able to train a sentence classifier, judge whether its score means
-# anything, and prove that there are sentences which no bag of words will ever get right.
+# By the end you will be able to write a training loop for a sentence classifier, judge whether its
+# score means anything, and prove that there are sentences which no bag of words will get right.
 #
 # The chapter runs in about two minutes. It downloads 0.8 MB of film reviews
 # and about 400 MB of pretrained vectors.
@@ -106,7 +106,8 @@ s = x.sum(dim=0)
 p = s.exp() / s.exp().sum()
 loss = -p[2].log()
 loss.backward()
-assert torch.isclose(loss, torch.nn.functional.cross_entropy(s, torch.tensor(2)))
+builtin = torch.nn.functional.cross_entropy(s, torch.tensor(2))
+assert torch.isclose(loss, builtin), "our loss should equal PyTorch's cross-entropy"
 print(f"loss: {loss:.2f}\ngradient for each word's votes:\n{x.grad.numpy().round(2)}")
 
 # %% tags=["hide-input"]
@@ -127,10 +128,12 @@ sl.plots.show(figure, alt="Three words' votes sum to 0, 1 and 2, which become 0.
 # Add down the columns to get $(0, 1, 2)$. The exponentials are 1, 2.72 and 7.39, which total 11.11,
 # so "positive" has probability 0.67 and the loss is $-\log (7.39 / 11.11) \approx 0.41$.
 #
-# The gradient is worth a look. It is $\mathbf{p} - \mathbf{e}_y$, the prediction minus the one-hot
-# truth, and it is *the same for every word*. A step downhill makes "slow" more positive by exactly
-# as much as "funny". The model has no idea which word earned the label. It finds out only over many
-# sentences, as "slow" turns up in bad reviews and "funny" in good ones.
+# The call `loss.backward()` finds the gradient by *backpropagation*: it applies the chain rule to
+# each operation, from the loss back to the weights. Here the gradient is
+# $\mathbf{p} - \mathbf{e}_y$, the prediction minus the one-hot truth, and it is *the same for every
+# word*. A step downhill makes "slow" more positive by exactly as much as "funny". The model cannot
+# tell which word caused the label. It finds out only over many sentences, as "slow" occurs in bad
+# reviews and "funny" in good ones.
 #
 # ## Add or multiply?
 #
@@ -166,13 +169,13 @@ def compose(split, operation):
 
 
 # %%
-for name, operation in {"sum": np.sum, "product": np.prod}.items():
+for name, operation in book.progress({"sum": np.sum, "product": np.prod}.items(), "Fitting"):
     regression = LogisticRegression(C=10, max_iter=1000)
     regression.fit(compose(train, operation), train.labels)
     inputs = compose(dev, operation)
     accuracy, largest = regression.score(inputs, dev.labels), np.median(abs(inputs).max(axis=1))
     print(f"{name:7} {accuracy:.1%} on dev; a typical vector's largest entry is {largest:.3f}")
-    assert name == "product" or accuracy > floor + 0.05
+    book.expect(name == "product" or accuracy > floor + 0.05, "the sum beats the majority baseline")
 
 # %% [markdown]
 # The sum already beats the SVM. The product does no better than the majority baseline, and its
@@ -201,69 +204,247 @@ for name, operation in {"sum": np.sum, "product": np.prod}.items():
 # $W \sum_i \mathbf{x}_i = \sum_i W \mathbf{x}_i$, it is BOW with the votes $W \mathbf{x}_i$. Only
 # the deep model lets one word change the effect of another.
 #
-# Here is the package's code. Each model's `encode` makes the *sentence vector* $\mathbf{z}$, and
-# the base class passes that to the layer called `output`. Sentences go through several at a time,
-# in a *batch*, which lists its distinct `words` once. Its `positions` has a row for each sentence
-# that points into that list, and *padding* fills out the shorter rows with zeros.
+# Here are the three models in PyTorch. They share a base class, `Encoder`, as do the models of the
+# next three chapters. Each model's `encode` makes the *sentence vector* $\mathbf{z}$, and `forward`
+# passes that to the layer called `output`. (The `dropout` between them is off for now, and
+# [chapter 6](06_cnn.ipynb) explains it.)
+#
+# Sentences go through several at a time, in a *batch*. `tokens` has a row of word ids for each
+# sentence, with *padding*, the id 0, at the end of the shorter rows. `lengths` says how many words
+# of each row are real, and the *mask* made from it keeps the padding out of the sum.
+#
+# The cell is a copy of the package's source. Every bag in this chapter is trained from this cell,
+# so if you edit it and run the chapter again from here, the results are those of your version.
 
 # %%
-from sentlab.models import BOW, CBOW, DeepCBOW, SequenceBatch
+# Copied from sentlab/models: encoder.py (Encoder), bags.py (CBOW, DeepCBOW, Bias, BOW)
+# To try a change, edit this cell and run it. Then run the cells below it again.
+from typing import Any
 
-sl.notebook.show_source(CBOW, BOW, DeepCBOW)
+import torch
+from torch import Tensor, nn
+
+from sentlab.models.dropout import Dropout
+
+
+class Encoder(nn.Module):
+    """`encode` makes one vector for each sentence, and a last layer, `output`, scores it."""
+
+    output: nn.Module
+
+    def __init__(self, embedding: nn.Embedding, dropout: float = 0.0) -> None:
+        super().__init__()
+        if not 0 <= dropout < 1:
+            raise ValueError(f"dropout must be at least 0 and under 1, not {dropout!r}")
+        self.embedding = embedding
+        self.dropout: nn.Dropout = Dropout(dropout)
+
+    def encode(self, *inputs: Any, **named: Any) -> Tensor:
+        """The sentence vectors, (batch, size), from the same arguments as `forward`."""
+        raise NotImplementedError(f"{type(self).__name__} needs a method `encode`")
+
+    def forward(self, tokens: Tensor, lengths: Tensor) -> Tensor:
+        """Scores, (batch, outputs), from padded word ids, (batch, time), and true lengths."""
+        return self.output(self.dropout(self.encode(tokens, lengths)))
+
+
+class CBOW(Encoder):
+    """scores = W (x_1 + ... + x_n) + b. With `mean`, the sum is divided by n."""
+
+    def __init__(
+        self, embedding: nn.Embedding, outputs: int, mean: bool = False, dropout: float = 0.0
+    ) -> None:
+        super().__init__(embedding, dropout)
+        self.mean = mean
+        self.output = nn.Linear(embedding.embedding_dim, outputs)
+
+    def encode(self, tokens: Tensor, lengths: Tensor) -> Tensor:
+        x = self.embedding(tokens)  # (batch, time, dim)
+        mask = torch.arange(x.shape[1], device=x.device) < lengths[:, None]  # False for padding
+        total = (x * mask[:, :, None]).sum(dim=1)  # (batch, dim)
+        return total / lengths[:, None] if self.mean else total
+
+
+class DeepCBOW(CBOW):
+    """scores = W3 tanh(W2 tanh(W1 (x_1 + ... + x_n) + b1) + b2) + b3."""
+
+    def __init__(
+        self,
+        embedding: nn.Embedding,
+        outputs: int,
+        hidden: int = 100,
+        mean: bool = False,
+        dropout: float = 0.0,
+    ) -> None:
+        super().__init__(embedding, outputs, mean, dropout)
+        self.first = nn.Linear(embedding.embedding_dim, hidden)
+        self.second = nn.Linear(hidden, hidden)
+        self.output = nn.Linear(hidden, outputs)
+
+    def encode(self, tokens: Tensor, lengths: Tensor) -> Tensor:
+        total = super().encode(tokens, lengths)
+        return self.second(self.first(total).tanh()).tanh()  # (batch, hidden)
+
+
+class Bias(nn.Module):
+    def __init__(self, size: int) -> None:
+        super().__init__()
+        self.bias = nn.Parameter(torch.zeros(size))
+
+    def forward(self, x: Tensor) -> Tensor:
+        return x + self.bias
+
+
+class BOW(CBOW):
+    """scores = x_1 + ... + x_n + b, where each word's vector is its vote for each class.
+
+    Pretrained vectors are wider than that, so a linear map turns them into votes, and the model
+    is then the same as CBOW.
+    """
+
+    embeds_votes = True  # asks `Classifier` for random vectors with one number for each class
+
+    def __init__(self, embedding: nn.Embedding, outputs: int) -> None:
+        super().__init__(embedding, outputs)
+        if embedding.embedding_dim == outputs:
+            self.output = Bias(outputs)
+
 
 # %% [markdown]
-# Let us hold it to the equation, one sentence at a time.
+# A sentence's scores should not depend on the other sentences in its batch. Mistakes with padding
+# are common and raise no error, so test this on every model that you write.
 
 # %%
 torch.manual_seed(0)
-model = DeepCBOW(torch.nn.Embedding(10, 300), outputs=5)
-sentences = [[2, 3, 4, 3], [5, 6]]  # word ids
-
-for ids, batched in zip(sentences, model(SequenceBatch.of(sentences)), strict=True):
-    total = model.embedding.weight[ids].sum(dim=0)
-    s = model.output(torch.tanh(model.second(torch.tanh(model.first(total)))))
-    assert torch.allclose(s, batched, atol=1e-5)
-print("The batched model agrees with the equation.")
+untrained = DeepCBOW(nn.Embedding(10, 300), outputs=5).eval()
+together = untrained(torch.tensor([[2, 3, 4, 3], [5, 6, 0, 0]]), torch.tensor([4, 2]))
+alone = untrained(torch.tensor([[5, 6]]), torch.tensor([2]))
+print(f"padding changes the short sentence's scores by {(together[1] - alone[0]).abs().max():.0e}")
+book.expect(torch.allclose(together[1], alone[0], atol=1e-5), "padding does not change the scores")
 
 # %% [markdown]
 # ## Training
 #
-# `sl.Classifier` trains the encoders of this chapter and the next three. Its `fit` builds a
-# vocabulary, deals the sentences into batches of 25, and takes one step down the gradient of each
-# batch's mean loss. The step comes from *Adam*, a form of gradient descent that scales it
-# separately for each weight, under one overall *learning rate*. After every *epoch*, or pass
-# through the training set, it measures dev accuracy, and at the end it keeps the weights that did
-# best. (What it measures and keeps is a running average of the latest weights, which smooths out
-# the jitter of single steps.)
+# ### From texts to batches
+#
+# First we number the words, with a *vocabulary* made from the training set alone. Any other word
+# gets the id 1, for "unknown". `sl.training.batches` then tokenises the texts, looks up their ids
+# and pads them. It goes through the data once, which is called an *epoch*, and gives the model's
+# inputs and the labels for each batch. Here is a batch of three.
 
 # %%
-first = sl.Classifier("bow", epochs=3, progress=False).fit(train, dev=dev)
+vocabulary = sl.text.Vocabulary.count(map(sl.text.tokenise, train.texts))
+(tokens, lengths), labels = next(sl.training.batches(train, vocabulary, 3, shuffle=False))
+print(f"{vocabulary}\ntokens:\n{tokens}\nlengths: {lengths}\nlabels: {labels}")
+
+# %% [markdown]
+# We also need to measure accuracy. `model.eval()` switches off anything that is meant only for
+# training, such as dropout, and `torch.no_grad()` saves the work of preparing for backpropagation.
+
+# %%
+device = sl.devices.choose_device()  # a GPU, if there is one
+
+
+@torch.no_grad()
+def evaluate(model, split):
+    model.eval()
+    right = 0
+    for inputs, labels in sl.training.batches(split, vocabulary, 500, shuffle=False, device=device):
+        right += (model(*inputs).argmax(dim=1) == labels).sum().item()
+    return right / len(split)
+
+
+# %% [markdown]
+# ### The loop
+#
+# For each batch, training does four things.
+#
+# 1. The *forward pass* computes the scores, and from them the batch's mean loss.
+# 2. The old gradients are cleared, because PyTorch adds new gradients to the ones that it has.
+# 3. Backpropagation finds the gradient of the loss for every weight.
+# 4. The *optimiser* takes a step against the gradient. Ours is *Adam*, a form of gradient descent
+#    that scales the step separately for each weight, under one overall *learning rate*.
+#
+# After each epoch we measure dev accuracy, and copy the weights if they are the best so far. At the
+# end we put that copy back. This is called *early stopping*.
+
+# %%
+from copy import deepcopy
+
+
+def fit(model, epochs, learning_rate):
+    optimiser = torch.optim.Adam(model.parameters(), lr=learning_rate)
+    best_accuracy, best_weights = -1, None
+    for epoch in book.progress(range(1, epochs + 1), "Epochs"):
+        model.train()
+        losses = []
+        for inputs, labels in sl.training.batches(train, vocabulary, 50, seed=epoch, device=device):
+            loss = nn.functional.cross_entropy(model(*inputs), labels)  # 1. forward pass
+            optimiser.zero_grad()  # 2. clear the old gradients
+            loss.backward()  # 3. backpropagation
+            optimiser.step()  # 4. update the weights
+            losses.append(loss.item())
+
+        accuracy = evaluate(model, dev)
+        print(f"epoch {epoch}: training loss {np.mean(losses):.2f}, dev accuracy {accuracy:.1%}")
+        if accuracy > best_accuracy:
+            best_accuracy, best_weights = accuracy, deepcopy(model.state_dict())
+    model.load_state_dict(best_weights)
+
+
+# %% [markdown]
+# We train BOW. Its embedding table has five votes for each word, and they start at zero.
+
+# %%
+votes = nn.Embedding.from_pretrained(torch.zeros(len(vocabulary), 5), freeze=False)
+bow = BOW(votes, outputs=5).to(device)
+fit(bow, epochs=8, learning_rate=0.005)
+print(f"the weights that we kept score {evaluate(bow, dev):.1%} on dev")
+book.expect(evaluate(bow, dev) > floor + 0.05, "BOW beats the majority baseline")
+
+# %% [markdown]
+# The training loss falls in every epoch, but dev accuracy soon stops rising. So the last weights
+# need not be the best. This loop can train any model in this chapter and the next three.
+#
+# ### The same loop in one call
+#
+# From now on `sl.Classifier` does these steps for us. We give it a model's class, and its `fit`
+# builds the vocabulary, the embedding table and the model, runs the loop, and keeps the weights
+# that did best on dev. (What it measures and keeps is a running average of the latest weights,
+# which is less noisy than the weights after a single step.) It then takes plain text.
+
+# %%
+first = sl.Classifier(BOW, epochs=3).fit(train, dev=dev)
 for label in first.predict(["A warm and funny film.", "The plot is a dull, awful mess."]):
     print(sst.class_names[label])
 history = first.history_.astype({"epoch": int}).set_index("epoch")
 history[["train_loss", "dev_loss", "dev_accuracy"]].round(3)
 
 # %% [markdown]
-# The losses fall and the accuracy rises, so it is learning. Now for a proper comparison. The three
-# bags start from random word vectors and learn them. A fourth model is Deep CBOW with spaCy's
-# vectors, which stay *frozen*: training may not change them. The *seed* decides the starting
-# weights and the batches, so we run three. Which model will come first, and which will fit its
-# training set best?
+# A name in place of the class, as in `sl.Classifier("bow")`, trains the package's own copy.
+# [Changing a model](../book/changing-models.md) describes both ways.
+#
+# ## Comparing the bags
+#
+# The three bags start from random word vectors and learn them. A fourth model is Deep CBOW with
+# spaCy's vectors, which stay *frozen*: training may not change them. The *seed* decides the
+# starting weights and the batches, so we run three. Which model will come first, and which will fit
+# its training set best?
 
 # %%
 recipes = {
-    "BOW": {"model": "bow"},
-    "CBOW": {"model": "cbow"},
-    "Deep CBOW": {"model": "deep-cbow"},
-    "Deep CBOW, pretrained": {"model": "deep-cbow", "vectors": vectors},
+    "BOW": {"model": BOW},
+    "CBOW": {"model": CBOW},
+    "Deep CBOW": {"model": DeepCBOW},
+    "Deep CBOW, pretrained": {"model": DeepCBOW, "vectors": vectors, "freeze": True},
 }
 seeds = book.choose(full=[0, 1, 2], offline=[0])
 runs = {name: [] for name in recipes}
-for name, recipe in recipes.items():
+for name, recipe in book.progress(recipes.items(), "Models"):
     for seed in seeds:
-        classifier = sl.Classifier(**recipe, epochs=12, seed=seed, progress=False)
+        classifier = sl.Classifier(**recipe, epochs=12, seed=seed)
         runs[name].append(classifier.fit(train, dev=dev))
-        assert classifier.score(dev) > floor + 0.05
+        book.expect(classifier.score(dev) > floor + 0.05, f"{name} beats the majority baseline")
     print(f"{name:21} on dev:", *(f"{run.score(dev):.1%}" for run in runs[name]))
 
 # %% tags=["hide-input"]
@@ -326,7 +507,7 @@ pd.DataFrame(table, index=ours.index).map("{:.1f}".format, na_action="ignore").f
 guess = {"steps": book.choose(full=10_000, offline=300), "batch_size": 1, "learning_rate": 0.0005}
 starts = {"our small votes": 0.1, "votes of variance 1": 3**0.5}  # uniform within ± these limits
 for start, limit in starts.items():
-    short = sl.Classifier("bow", **guess, random_range=limit, average=0, progress=False).fit(train)
+    short = sl.Classifier(BOW, **guess, random_range=limit, average=0).fit(train)
     print(f"{short.score(dev):.1%} on dev, from {start}")
 
 # %% [markdown]
@@ -374,7 +555,8 @@ for name in ["BOW", "Deep CBOW, pretrained"]:
     changes[name] = (after - before) @ np.arange(5)  # the change in the expected class
 by_class = pd.DataFrame(changes).groupby(pairs["was"])
 means, errors = by_class.mean(), by_class.sem()
-assert means.loc[0, "Treebank labels"] > 0 > means.loc[4, "Treebank labels"]
+people = means["Treebank labels"]
+book.expect(people[0] > 0 > people[4], "negation raises the lowest rating and lowers the highest")
 
 # %% tags=["hide-input"]
 figure, axes = plt.subplots()
@@ -427,9 +609,9 @@ table = pd.DataFrame({"text": toy.dev.texts, "label": toy.dev.labels})
 bags = table.groupby([" ".join(sorted(text.split())) for text in toy.dev.texts])
 ceiling = bags["label"].agg(lambda labels: labels.value_counts().max()).sum() / len(table)
 
-bag = sl.Classifier("deep-cbow", epochs=15, progress=False).fit(toy.train, dev=toy.dev)
+bag = sl.Classifier(DeepCBOW, epochs=15).fit(toy.train, dev=toy.dev)
 print(f"no bag of words can pass {ceiling:.1%}; Deep CBOW reaches {bag.score(toy.dev):.1%}")
-assert bag.score(toy.dev) <= ceiling < 0.8
+book.expect(bag.score(toy.dev) <= ceiling < 0.8, "Deep CBOW stays under a ceiling of below 80%")
 
 # %% [markdown]
 # Here is a pair whose labels lie as far apart as they can, with the model's five probabilities for
@@ -439,7 +621,7 @@ assert bag.score(toy.dev) <= ceiling < 0.8
 clashes = [group for _, group in bags if group["label"].nunique() > 1]
 twins = max(clashes, key=lambda group: (np.ptp(group["label"]), -len(group["text"].iloc[0])))
 probabilities = bag.predict_proba(twins["text"])
-assert np.allclose(probabilities, probabilities[0], atol=1e-5)
+book.expect(np.allclose(probabilities, probabilities[0], atol=1e-5), "the twins get one answer")
 for text, label, row in zip(twins["text"], twins["label"], probabilities, strict=True):
     print(f"{text}\n    is {toy.class_names[label]}; the model gives {row.round(2)}")
 
@@ -456,6 +638,8 @@ for text, label, row in zip(twins["text"], twins["label"], probabilities, strict
 # - Fit on the training set, choose on dev, and report on test. Read every accuracy beside a
 #   baseline and a standard error, which is about one point on SST-5's test set.
 # - Softmax turns scores into probabilities, and cross-entropy is the surprise at the true class.
+# - A training step is a forward pass, backpropagation and an update. Keep the weights that do best
+#   on dev.
 # - A sum of word vectors is a serviceable sentence vector. Their product is not.
 # - Bags that learn their own vectors overfit quickly, and do not beat TF-IDF with an SVM.
 #   Pretrained vectors are what moves the score.
@@ -468,9 +652,9 @@ for text, label, row in zip(twins["text"], twins["label"], probabilities, strict
 # ### 1. Implement: the mean of a padded batch
 #
 # A sum grows with the length of the sentence, so many encoders take the mean. Write it for a batch
-# in which sentence `i` has `lengths[i]` real words, at least one, followed by padding. The package
-# makes sure that its padding is zero, but you may not rely on that: in the models to come, the
-# numbers there can be anything finite. Try to do without a loop.
+# in which sentence `i` has `lengths[i]` real words, at least one, followed by padding. The numbers
+# in the padding can be anything finite. Try to do without a loop, and without looking back at
+# `CBOW.encode`.
 
 
 # %% tags=["exercise"]
@@ -519,7 +703,7 @@ def mark_negation(tokens):
 sl.checks.mark_negation(mark_negation)
 
 # %% tags=["solution"]
-marking = sl.Classifier("bow", epochs=book.choose(full=12, offline=4), progress=False)
+marking = sl.Classifier(BOW, epochs=book.choose(full=12, offline=4))
 marking.set_params(tokeniser=lambda text: mark_negation(sl.text.tokenise(text)))
 marking.fit(train.texts, train.labels, dev=(dev.texts, dev.labels))
 for name, one in {"plain": runs["BOW"][0], "marked": marking}.items():
@@ -546,7 +730,7 @@ for name, one in {"plain": runs["BOW"][0], "marked": marking}.items():
 
 # %% tags=["solution"]
 for mean in [False, True]:
-    cbow = sl.Classifier("cbow", options={"mean": mean}, epochs=2, progress=False).fit(train)
+    cbow = sl.Classifier(CBOW, options={"mean": mean}, epochs=2).fit(train)
     repeated = ([" ".join([text] * times) for text in dev.texts] for times in [1, 2])
     once, twice = (cbow.predict_proba(texts).max(axis=1).mean() for texts in repeated)
     print(f"mean={mean}: the winner's probability averages {once:.2f}, and {twice:.2f} said twice")

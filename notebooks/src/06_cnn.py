@@ -53,7 +53,8 @@ def slide(words):
 
 # %%
 x, scores = slide(["pad", "not", "good", ",", "just", "loud", "pad"])
-assert torch.equal(scores, nn.functional.conv1d(x.T, w.T[None])[0] + b)  # PyTorch's own agrees
+builtin = nn.functional.conv1d(x.T, w.T[None])[0] + b
+assert torch.allclose(scores, builtin), "our scores should equal PyTorch's convolution"
 print(f"each window's score: {scores.tolist()}")
 
 # %% [markdown]
@@ -102,8 +103,9 @@ sl.plots.show(figure, alt=alt)
 # Each column at the top is a word, and each score sits below the two words that made it. On the
 # left, the boxed window earns 1 for "not" and 1 for "good", which with the bias makes 1. On the
 # right, "good" comes without its "not", and "not" without its "good". Each of those windows has
-# half of the pattern and comes to 0. The bias and the ReLU have together made an *and*, which is
-# something that a sum of votes can never do.
+# half of the pattern and comes to 0. So the filter detects "a negator *and* then an approving
+# word". The *and* is not new: a sum of votes with a bias can also require both words. What a bag
+# lacks is *adjacency*. It cannot require that one word comes directly after the other.
 #
 # The last step keeps only the largest value, and is called *max-over-time pooling*. It turns a
 # sentence of any length into one number, which says how well the pattern matched and forgets where.
@@ -129,84 +131,105 @@ sl.plots.show(figure, alt=alt)
 # $$
 #
 # During training, *dropout* sets a random half of $\mathbf{z}$ to zero and doubles the rest, so
-# that the last layer cannot lean on any one filter. PyTorch's `nn.Conv1d` does the sliding, and
-# pads each end with $h - 1$ zero vectors, as we did by hand. We write the model to take a padded
-# batch of word ids, `tokens`, with each sentence's true length.
-
+# that the last layer cannot depend on any one filter. In the code, `conv1d` slides the filters, and
+# pads each end with $h - 1$ zero vectors, as we did by hand. The base class, `Encoder` from the
+# last chapter, applies the dropout and the last layer. You can ignore `multichannel` until the next
+# section, and `batchwise` altogether.
 
 # %%
-class PlainCNN(nn.Module):
-    def __init__(self, embedding, outputs, widths=(3, 4, 5), filters=100):
-        super().__init__()
-        self.embedding, dim = embedding, embedding.embedding_dim
-        self.layers = nn.ModuleList(nn.Conv1d(dim, filters, h, padding=h - 1) for h in widths)
-        self.dropout = nn.Dropout(0.5)
+# Copied from sentlab/models: cnn.py (CNN)
+# To try a change, edit this cell and run it. Then run the cells below it again.
+from collections.abc import Sequence
+from copy import deepcopy
+
+import torch
+from torch import Tensor, nn
+
+from sentlab.models.dropout import BatchwiseDropout
+from sentlab.models.encoder import Encoder
+
+
+class CNN(Encoder):
+    """Each filter scores every window of h words and keeps its best:
+
+        c_i = relu(w . x_{i:i+h-1} + b)        z = max_i c_i        scores = W z + b'
+
+    With `multichannel`, filters see a tuned and a frozen copy of each vector. With `batchwise`,
+    dropout removes the same filters for a whole batch.
+    """
+
+    training_defaults = {"batch_size": 50, "word_dropout": 0.1}
+
+    def __init__(
+        self,
+        embedding: nn.Embedding,
+        outputs: int,
+        widths: Sequence[int] = (3, 4, 5),
+        filters: int = 100,
+        multichannel: bool = False,
+        dropout: float = 0.5,
+        batchwise: bool = False,
+    ) -> None:
+        super().__init__(embedding, dropout)
+        if batchwise:
+            self.dropout = BatchwiseDropout(dropout, groups=len(widths))
+        self.static = deepcopy(embedding).requires_grad_(False) if multichannel else None
+        dim = embedding.embedding_dim * (2 if multichannel else 1)
+        self.filters = nn.ParameterList(
+            torch.empty(h, filters, dim).uniform_(-1, 1) / (h * dim) ** 0.5 for h in widths
+        )
+        self.bias = nn.Parameter(torch.zeros(len(widths) * filters))
         self.output = nn.Linear(len(widths) * filters, outputs)
 
-    def forward(self, tokens, lengths):
-        x = self.embedding(tokens).transpose(1, 2)  # (batch, dim, time)
+    def encode(self, tokens: Tensor, lengths: Tensor) -> Tensor:
+        x = self.embedding(tokens)  # (batch, time, dim)
+        if self.static is not None:
+            x = torch.cat([x, self.static(tokens)], dim=2)
+        is_word = torch.arange(x.shape[1], device=x.device) < lengths[:, None]
+        x = (x * is_word[:, :, None]).transpose(1, 2)  # (batch, dim, time)
         z = []
-        for layer in self.layers:
-            c = layer(x).relu()  # (batch, filters, windows)
-            real = torch.arange(c.shape[2], device=c.device) < lengths[:, None] + layer.padding[0]
-            z.append((c * real[:, None]).amax(dim=2))  # (batch, filters)
-        return self.output(self.dropout(torch.cat(z, dim=1)))
+        for w, b in zip(self.filters, self.bias.chunk(len(self.filters)), strict=True):
+            h = len(w)
+            c = nn.functional.conv1d(x, w.permute(1, 2, 0), b, padding=h - 1).relu()
+            has_word = torch.arange(c.shape[2], device=c.device) < lengths[:, None] + h - 1
+            c = c.masked_fill(~has_word[:, None], -torch.inf)  # (batch, filters, windows)
+            z.append(c.max(dim=2).values)  # (batch, filters)
+        return torch.cat(z, dim=1)
 
 
 # %% [markdown]
-# The line that defines `real` is easy to forget. It makes a *mask*, which is true for the windows
+# The line that defines `has_word` is easy to forget. It makes a mask, which is true for the windows
 # that hold at least one of the sentence's words. In a batch, short sentences are padded to the
 # length of the longest, and a window of pure padding scores $\operatorname{ReLU}(b)$, which can
-# beat every real window. Without the mask, a sentence's class could depend on its company.
-#
-# The package's version computes the same thing with less work. Its `best_window` multiplies each
-# distinct word in the batch by the filters of all three widths at once, and sends gradients only
-# through the windows that won, since the others have none. The base class applies the dropout.
-
-# %%
-from sentlab.models import CNN, SequenceBatch
-
-sl.notebook.show_source(CNN)
-
-# %% [markdown]
-# We need not take that on trust. Give both versions the same weights and a batch of unequal
-# sentences, and compare their scores and their gradients.
+# beat every real window. Without the mask, a sentence's class could depend on the other sentences
+# in its batch. We test for that as we did in the last chapter.
 
 # %%
 torch.manual_seed(0)
-embedding = nn.Embedding(20, 8, padding_idx=0)
-plain, fast = PlainCNN(embedding, outputs=2).eval(), CNN(embedding, outputs=2).eval()
-fast.output = plain.output
-with torch.no_grad():
-    fast.bias.copy_(torch.cat([layer.bias for layer in plain.layers]))
-    for filters, layer in zip(fast.filters, plain.layers, strict=True):
-        filters.copy_(layer.weight.permute(2, 0, 1))
-
-# %%
-batch = SequenceBatch.of([[2, 3, 4, 5, 6, 7, 8], [9, 3, 10], [11]])
-scores = [plain(batch.tokens, batch.lengths), fast(batch)]
-gradients = [torch.autograd.grad(s.square().sum(), embedding.weight)[0] for s in scores]
-torch.testing.assert_close(*scores)
-torch.testing.assert_close(*gradients)
-print("The scores agree, and so do the word vectors' gradients.")
+untrained = CNN(nn.Embedding(10, 8), outputs=2).eval()
+for weight in untrained.parameters():
+    nn.init.normal_(weight, std=0.1)  # the biases start at zero, which would hide a missing mask
+together = untrained(torch.tensor([[2, 3, 4, 5, 6, 7], [8, 0, 0, 0, 0, 0]]), torch.tensor([6, 1]))
+alone = untrained(torch.tensor([[8]]), torch.tensor([1]))
+print(f"padding changes the short sentence's scores by {(together[1] - alone[0]).abs().max():.0e}")
+book.expect(torch.allclose(together[1], alone[0], atol=1e-5), "padding does not change the scores")
 
 # %% [markdown]
-# Does the window deliver what it promised? The last chapter proved a ceiling for any bag of words
-# on the synthetic toy treebank. `sl.Classifier` accepts a module of our own, so we can send
-# `PlainCNN` to try it.
+# Do the windows help? The last chapter proved a ceiling for any bag of words on the synthetic toy
+# treebank. We train the cell's `CNN` there.
 
 # %%
 toy = sl.data.load("toy")
 bags = pd.Series(toy.dev.labels).groupby([" ".join(sorted(t.split())) for t in toy.dev.texts])
 ceiling = bags.agg(lambda labels: labels.value_counts().max()).sum() / len(toy.dev)
 
-own = sl.Classifier(PlainCNN, dim=16, epochs=8, learning_rate=0.005, progress=False)
-accuracy = own.fit(toy.train).score(toy.dev)
-print(f"no bag of words can pass {ceiling:.1%}; PlainCNN reaches {accuracy:.1%}")
-assert accuracy > ceiling
+small = {"dim": 16, "epochs": 8, "learning_rate": 0.005}
+accuracy = sl.Classifier(CNN, **small).fit(toy.train).score(toy.dev)
+print(f"no bag of words can pass {ceiling:.1%}; the CNN reaches {accuracy:.1%}")
+book.expect(accuracy > ceiling, "the CNN passes the ceiling of a bag of words")
 
 # %% [markdown]
-# It goes straight through. Word order, at least at short range, is now within reach.
+# It passes the ceiling, so it must be using the order of nearby words.
 #
 # ## Four ways to treat the word vectors
 #
@@ -230,8 +253,16 @@ assert accuracy > ceiling
 # rest labelled simply negative or positive. As before, we keep the epoch that does best on dev and
 # run three seeds. The random model has more to learn, so it gets a little longer. Write down the
 # order in which you expect the four to finish, and where the TF-IDF baseline will come.
+#
+# The rest of the chapter trains some thirty models. To save time it uses the name `"cnn"`, which is
+# the package's own copy of the class. That gives the same results by a faster method, which
+# [chapter 13](13_speed.ipynb) explains, but **it does not see your edits to the cell above**. To
+# run every experiment on your version, set `model = CNN` here. It takes three or four times as
+# long.
 
 # %%
+model = "cnn"  # or CNN, without quotes, for the class in the cell above
+
 sst, vectors = book.dataset("sst2"), book.vectors()
 train, dev, test = sst.train, sst.dev, sst.test
 print(f"{len(train):,} training, {len(dev):,} dev and {len(test):,} test sentences")
@@ -239,8 +270,8 @@ seeds = book.choose(full=[0, 1, 2], offline=[0])
 
 
 def fit(split, **settings):
-    classifiers = [sl.Classifier("cnn", seed=seed, progress=False, **settings) for seed in seeds]
-    return [classifier.fit(split, dev=dev) for classifier in classifiers]
+    classifiers = [sl.Classifier(model, seed=seed, **settings) for seed in seeds]
+    return [classifier.fit(split, dev=dev) for classifier in book.progress(classifiers, "Seeds")]
 
 
 # %%
@@ -255,7 +286,18 @@ runs = {}
 for name, settings in variants.items():
     runs[name] = fit(train, **settings)
     print(f"{name:16} on dev:", *(f"{run.score(dev):.1%}" for run in runs[name]))
-    assert all(run.score(dev) > floor + 0.2 for run in runs[name])
+    worst = min(run.score(dev) for run in runs[name])
+    book.expect(worst > floor + 0.2, f"{name} is far above the majority baseline")
+
+# %% [markdown]
+# We also train the cell's own class once, as the static variant with the first seed. Until you edit
+# the class, the two scores differ only through rounding. This is the quick way to try an idea, such
+# as `tanh` in place of `relu`: edit the class, run its cell, and then run this one.
+
+# %%
+own = sl.Classifier(CNN, seed=seeds[0], **variants["CNN-static"]).fit(train, dev=dev)
+print(f"the cell's CNN   {own.score(dev):.1%} on dev")
+print(f"CNN-static above {runs['CNN-static'][0].score(dev):.1%} on dev")
 
 # %% tags=["hide-input"]
 histories = {name: [run.history_ for run in runs[name]] for name in runs}
@@ -378,9 +420,10 @@ sl.plots.show(figure, alt="Accuracy against training size. Static leads most whe
 # W_{k,:} \leftarrow W_{k,:} \cdot \min\left(1, \frac{m}{\lVert W_{k,:} \rVert}\right).
 # $$
 #
-# The first is a spring and the second a wall. A row $(3, 4)$ has length 5, so the cap makes it
-# $(1.8, 2.4)$, whereas a row $(1, 2)$ feels nothing. We try both on the static model, and a much
-# tighter cap as well. This is a choice of settings, so we judge it on dev.
+# The L2 loss always shrinks the weights, but the cap acts only above its limit. A row $(3, 4)$ has
+# length 5, so the cap makes it $(1.8, 2.4)$, whereas a row $(1, 2)$ is unchanged. We try both on
+# the static model, and a much tighter cap as well. This is a choice of settings, so we judge it on
+# dev.
 
 # %%
 static = variants["CNN-static"]
@@ -401,8 +444,9 @@ def measure(run):
 # %%
 measured = pd.concat({name: pd.DataFrame(map(measure, each)) for name, each in restrained.items()})
 longest = measured["longest row"]
-assert longest["L2 loss of 0.15"].max() < longest["neither"].min()
-assert longest["norm cap of 0.4"].max() < 0.401 < longest["neither"].min()
+shortest = longest["neither"].min()
+book.expect(longest["L2 loss of 0.15"].max() < shortest, "the L2 loss shrinks the weights")
+book.expect(longest["norm cap of 0.4"].max() < 0.401 < shortest, "the tight cap limits the weights")
 measured.rename_axis(["restraint", "seed"]).round(3)
 
 # %% [markdown]
@@ -423,7 +467,7 @@ measured.rename_axis(["restraint", "seed"]).round(3)
 frame = "On the whole it is {}, I must say, but on the whole it is {}, I must say."
 swapped = [frame.format("dull", "wonderful"), frame.format("wonderful", "dull")]
 probabilities = runs["CNN-static"][0].predict_proba(swapped)
-assert np.allclose(*probabilities, atol=1e-5)
+book.expect(np.allclose(*probabilities, atol=1e-5), "both reviews get the same probability")
 for text, row in zip(swapped, probabilities, strict=True):
     print(f"{text}\n    P({sst.class_names[-1]}) = {row[-1]:.4f}")
 
@@ -474,10 +518,10 @@ def k_max(scores, counts, k):
 sl.checks.k_max(k_max)
 
 # %% [markdown] tags=["solution"]
-# **Answer.** Sort the winners' positions, then fetch their scores. `PlainCNN` could mask by
-# multiplying by zero only because its ReLU leaves nothing below zero; here the padding must become
-# $-\infty$. And yes, with $k \ge 2$ it could: a filter whose two best windows hold "dull" and
-# "wonderful" now reports their scores in opposite orders for the two reviews.
+# **Answer.** Sort the winners' positions, then fetch their scores. The padding must become
+# $-\infty$, as it does in `CNN`, because a zero would beat every negative score. And yes, with $k
+# \ge 2$ it could: a filter whose two best windows hold "dull" and "wonderful" now reports their
+# scores in opposite orders for the two reviews.
 
 # %% [markdown]
 # ### 2. Predict and run: a window of one word
@@ -493,12 +537,9 @@ narrow = fit(train, **variants["CNN-static"], options=one_word)
 for name, each in {"widths 3, 4, 5": runs["CNN-static"], "width 1": narrow}.items():
     print(f"{name:14} on dev:", *(f"{run.score(dev):.1%}" for run in each))
 
-small = sl.Classifier(
-    "cnn", options=one_word, dim=16, epochs=8, learning_rate=0.005, progress=False
-)
-accuracy = small.fit(toy.train).score(toy.dev)
+accuracy = sl.Classifier(model, options=one_word, **small).fit(toy.train).score(toy.dev)
 print(f"width 1 on the toy treebank: {accuracy:.1%}, under a ceiling of {ceiling:.1%}")
-assert accuracy <= ceiling
+book.expect(accuracy <= ceiling, "windows of one word stay under the ceiling")
 
 # %% [markdown] tags=["solution"]
 # **Answer.** On SST-2 it loses little: about two points in our three runs, which leaves it ahead of

@@ -113,56 +113,127 @@ sl.plots.show(figure, alt="Two chains of memories. The same four words end at -0
 # when the third line alone, with $\mathbf{u}_t$ as the new $\mathbf{h}_t$, would make one? Think of
 # how the loss at the end of a sentence reaches its first word. In that simpler network the gradient
 # passes through $U$ and a $\tanh$ once for every word on the way, and a long product of such
-# factors tends to shrink to nothing or grow without limit. In the LSTM there is also a direct road
-# from $\mathbf{c}_t$ back to $\mathbf{c}_{t-1}$, whose only factor is $\mathbf{f}_t$. A unit that
-# holds its forget gate near 1 carries a memory forwards, and a gradient backwards, almost
-# untouched.
+# factors tends to shrink to nothing or grow without limit. These are the *vanishing gradient* and
+# *exploding gradient* problems. In the LSTM, backpropagation also has a direct path from
+# $\mathbf{c}_t$ to $\mathbf{c}_{t-1}$, whose only factor is $\mathbf{f}_t$. A unit that holds its
+# forget gate near 1 passes a memory forwards, and a gradient backwards, almost unchanged.
 #
-# In code we stack the four layers into one, and cut its result into quarters. We borrow the weights
-# from PyTorch's `nn.LSTM`, which stores them in the order above and has two biases where one would
-# do.
+# In code we stack the four layers into one, and split its result into quarters. The loop runs over
+# the positions, and each step handles a whole batch of sentences.
 
 # %%
 import torch
+from torch import nn
 
 
-def read(lstm, word_vectors):
-    """The last hidden state, and the forget gate at every word."""
-    W, U, b = lstm.weight_ih_l0, lstm.weight_hh_l0, lstm.bias_ih_l0 + lstm.bias_hh_l0
-    h = c = b.new_zeros(lstm.hidden_size)
-    forget_gates = []
-    for x in word_vectors:
-        i, f, u, o = (W @ x + U @ h + b).chunk(4)
-        c = f.sigmoid() * c + i.sigmoid() * u.tanh()
-        h = o.sigmoid() * c.tanh()
-        forget_gates.append(f.sigmoid())
-    return h, torch.stack(forget_gates)
+class PlainLSTM(nn.Module):
+    """From word vectors, (time, batch, dim), to h and the forget gate after every word."""
+
+    def __init__(self, dim, hidden):
+        super().__init__()
+        self.hidden = hidden
+        self.W = nn.Linear(dim, 4 * hidden)
+        self.U = nn.Linear(hidden, 4 * hidden)
+
+    def forward(self, x):
+        h = c = x.new_zeros(x.shape[1], self.hidden)  # (batch, hidden)
+        states, forget_gates = [], []
+        for from_word in self.W(x):  # W x does not depend on h, so it is done for all words at once
+            i, f, u, o = (from_word + self.U(h)).chunk(4, dim=1)
+            c = f.sigmoid() * c + i.sigmoid() * u.tanh()
+            h = o.sigmoid() * c.tanh()
+            states.append(h)
+            forget_gates.append(f.sigmoid())
+        return torch.stack(states), torch.stack(forget_gates)  # each (time, batch, hidden)
 
 
 # %% [markdown]
-# That is the whole model. The package's version hands the loop to PyTorch, so that a batch of
-# sentences can advance together. As in the CNN, the sentence vector then goes through dropout and a
-# linear layer that scores the classes.
-
-# %%
-from sentlab.models import LSTM, SequenceBatch
-from sentlab.models.lstm import last_state
-
-sl.notebook.show_source(LSTM, last_state)
-
-# %% [markdown]
-# Short sentences are padded to fill the batch, and the classic mistake is to take the state at the
-# end of the padding. A check with sentences of unequal length would catch it.
+# PyTorch's `nn.LSTM` runs the same loop in compiled code, which is faster but cannot be edited. We
+# check that, with the same weights, the two give the same states.
 
 # %%
 torch.manual_seed(0)
-untrained = LSTM(torch.nn.Embedding(10, 300), outputs=5)
-sentences = [[2, 3, 4, 5, 6, 7], [8, 2], [9]]  # word ids
+ours, builtin, x = PlainLSTM(8, 4), nn.LSTM(8, 4), torch.randn(6, 3, 8)
+weights = {"W.weight": builtin.weight_ih_l0, "W.bias": builtin.bias_ih_l0}
+weights |= {"U.weight": builtin.weight_hh_l0, "U.bias": builtin.bias_hh_l0}
+for name, weight in ours.named_parameters():
+    if name in weights and weight.shape == weights[name].shape:  # always, unless you edit the class
+        weight.data = weights[name].data
+difference = (ours(x)[0] - builtin(x)[0]).abs().max()
+print(f"largest difference: {difference:.0e}")
+book.expect(difference < 1e-5, "PlainLSTM computes the same states as nn.LSTM")
 
-batched = untrained.encode(SequenceBatch.of(sentences))
-plain = [read(untrained.forwards, untrained.embedding(torch.tensor(ids)))[0] for ids in sentences]
-print(f"largest difference: {(batched - torch.stack(plain)).abs().max():.0e}")
-assert torch.allclose(batched, torch.stack(plain), atol=1e-5)
+# %% [markdown]
+# A classifier needs one vector for each sentence. Short sentences are padded to fill the batch, and
+# a common mistake is to take the state at the end of the padding. `last_state` takes it after the
+# last real word. As in the CNN, the base class then applies dropout and a linear layer that scores
+# the classes. Every model in this chapter is trained from this cell. We come to `BiLSTM` at the
+# end.
+
+# %%
+# Copied from sentlab/models: lstm.py (last_state, LSTM, BiLSTM)
+# To try a change, edit this cell and run it. Then run the cells below it again.
+import torch
+from torch import Tensor, nn
+
+from sentlab.models.encoder import Encoder
+
+
+def last_state(lstm: nn.Module, x: Tensor, lengths: Tensor) -> Tensor:
+    """Each sentence's h after its last word. Padding comes later, so it cannot affect that h."""
+    h, _ = lstm(x.transpose(0, 1))  # (time, batch, hidden)
+    return h.gather(0, (lengths - 1).view(1, -1, 1).expand(1, -1, h.shape[2]))[0]
+
+
+class LSTM(Encoder):
+    """Read the words in order, and score the state after the last one:
+
+    i, f, o = sigmoid(W x_t + U h_{t-1} + b)        u = tanh(W x_t + U h_{t-1} + b)
+    c_t = f * c_{t-1} + i * u                       h_t = o * tanh(c_t)
+    """
+
+    def __init__(
+        self, embedding: nn.Embedding, outputs: int, hidden: int = 168, dropout: float = 0.5
+    ) -> None:
+        super().__init__(embedding, dropout)
+        self.forwards = nn.LSTM(embedding.embedding_dim, hidden)
+        self.output = nn.Linear(hidden, outputs)
+
+    def encode(self, tokens: Tensor, lengths: Tensor) -> Tensor:
+        x = self.embedding(tokens)  # (batch, time, dim)
+        return last_state(self.forwards, x, lengths)  # (batch, hidden)
+
+
+class BiLSTM(LSTM):
+    """Two LSTMs, one reading from each end, with their last states joined."""
+
+    def __init__(
+        self, embedding: nn.Embedding, outputs: int, hidden: int = 168, dropout: float = 0.5
+    ) -> None:
+        super().__init__(embedding, outputs, hidden, dropout)
+        self.backwards = nn.LSTM(embedding.embedding_dim, hidden)
+        self.output = nn.Linear(2 * hidden, outputs)
+
+    def encode(self, tokens: Tensor, lengths: Tensor) -> Tensor:
+        x = self.embedding(tokens)
+        time = torch.arange(x.shape[1], device=x.device)
+        mirror = (lengths[:, None] - 1 - time).clamp(min=0)  # each sentence's places, reversed
+        left = last_state(self.forwards, x, lengths)
+        right = last_state(self.backwards, x.gather(1, mirror[:, :, None].expand_as(x)), lengths)
+        return torch.cat([left, right], dim=1)  # (batch, 2 * hidden)
+
+
+# %% [markdown]
+# `last_state` uses only the first thing that its layer returns, the hidden states. So our own layer
+# can take the place of `nn.LSTM`, and be trained like any other.
+
+
+# %%
+class HandWrittenLSTM(LSTM):
+    def __init__(self, embedding, outputs, hidden=168, dropout=0.5):
+        super().__init__(embedding, outputs, hidden, dropout)
+        self.forwards = PlainLSTM(embedding.embedding_dim, hidden)
+
 
 # %% [markdown]
 # ## Watching it read
@@ -179,27 +250,37 @@ import pandas as pd
 sst, vectors = book.dataset("sst5"), book.vectors()
 seeds = book.choose(full=[0, 1, 2], offline=[0])
 quick = {"epochs": 6, "learning_rate": 0.01, "options": {"hidden": 32, "dropout": 0}}
-settings = {"vectors": vectors, "progress": False} | book.choose(full={"epochs": 5}, offline=quick)
+settings = {"vectors": vectors, "freeze": True} | book.choose(full={"epochs": 5}, offline=quick)
 
 
 def train(training, dev, **changes):
-    models = [sl.Classifier("lstm", seed=seed, **settings, **changes) for seed in seeds]
-    return [model.fit(training, dev=dev) for model in models]
+    models = [sl.Classifier(LSTM, seed=seed, **settings, **changes) for seed in seeds]
+    return [model.fit(training, dev=dev) for model in book.progress(models, "Seeds")]
 
 
 lstms = train(sst.train, sst.dev)
 for model in lstms:
     best = model.history_.iloc[model.best_index_]
     print(f"seed {model.seed}: {best.dev_accuracy:.1%} on the dev set after epoch {best.epoch:.0f}")
-    assert best.dev_accuracy > 0.4
+    book.expect(best.dev_accuracy > 0.4, "the LSTM scores over 40% on dev")
 
 # %% [markdown]
-# The last epoch was the best, so longer training might add a little. Now let us look inside. There
-# is a hidden state after every word, so we can ask for a verdict at any point: we simply classify
-# the sentence so far. We draw its expected rating, the average of the classes from 0 (very
-# negative) to 4 (very positive) weighted by their probabilities, and beneath that the forget gates.
-# Has the network discovered our trick with "but"? As a control, we also try each sentence with
-# "and".
+# The last epoch was the best, so longer training might add a little. We train the hand-written
+# version once too. It starts from other random weights, so expect it to differ as another seed
+# would. To find out what a gate is worth, remove it from the line for `c` or `h` in `PlainLSTM`,
+# run that cell, and then run this one again.
+
+# %%
+hand_written = sl.Classifier(HandWrittenLSTM, **settings).fit(sst.train, dev=sst.dev)
+print(f"the hand-written LSTM: {hand_written.score(sst.dev):.1%} on the dev set")
+book.expect(hand_written.score(sst.dev) > 0.4, "the hand-written LSTM scores over 40% on dev")
+
+# %% [markdown]
+# Now let us look inside. There is a hidden state after every word, so we can ask for a verdict at
+# any point: we simply classify the sentence so far. We draw its expected rating, the average of the
+# classes from 0 (very negative) to 4 (very positive) weighted by their probabilities. Beneath that
+# we draw the forget gates of the hand-written model, since `nn.LSTM` does not return its own. Has
+# the network learned to forget at "but"? As a control, we also try each sentence with "and".
 
 
 # %%
@@ -210,7 +291,8 @@ def running_rating(model, words):
 
 def forget_gates(model, words):
     ids = torch.tensor(model.vocabulary_.encode(words), device=model.model_.output.weight.device)
-    gates = read(model.model_.forwards, model.model_.embedding(ids))[1].detach().cpu()
+    x = model.model_.embedding(ids[:, None])  # (words, 1, dim): a batch of one sentence
+    gates = model.model_.forwards(x)[1][:, 0].detach().cpu()
     return gates.T[gates.mean(dim=0).argsort(descending=True)]  # (units, words)
 
 
@@ -226,14 +308,14 @@ for (top, bottom), review in zip(panels.T, reviews, strict=True):
         ratings = np.array([running_rating(model, linked) for model in lstms])
         top.plot(ratings.mean(axis=0), style, color=colour, label=f'with "{link}"')
         top.fill_between(range(len(words)), ratings.min(0), ratings.max(0), color=colour, alpha=0.2)
-    gates = forget_gates(lstms[0], words)
+    gates = forget_gates(hand_written, words)
     shades = bottom.imshow(gates, "Blues", vmin=0, vmax=1, aspect="auto", interpolation="nearest")
     bottom.set_xticks(range(len(words)), words, rotation=45, ha="right", rotation_mode="anchor")
     bottom.grid(False)
 panels[0, 0].set(ylabel="expected rating (0 to 4)", ylim=(0, 4))
 panels[0, 0].legend(title="mean and range of the seeds", loc="lower left")
 panels[1, 0].set(ylabel="unit, most retentive first")
-figure.colorbar(shades, ax=panels[1], label="forget gate, first seed (1 keeps all)")
+figure.colorbar(shades, ax=panels[1], label="forget gate (1 keeps all)")
 figure.suptitle("The verdict moves at the adjectives, and leans towards the later one")
 sl.plots.show(figure, alt="Ratings along two reviews jump at each adjective; below, forget gates.")
 
@@ -358,24 +440,77 @@ pd.DataFrame(changes, index=controls).rename_axis(columns="change in accuracy (p
 # $$
 #
 # A class's probability is the difference between two neighbouring sigmoids, and the loss is
-# cross-entropy again. Here are the main lines of both heads. The ordinal one takes its differences
-# in a roundabout way that is safe from rounding, so after training we check it against the plain
-# formula, and draw it.
+# cross-entropy again. In code, a head is a class with two methods: `log_probabilities` gives the
+# classes' probabilities, and `loss` is what training minimises. A head with no `loss` of its own
+# inherits cross-entropy.
 
 # %%
-from sentlab.models import OrdinalHead, RegressionHead
+# Copied from sentlab/models: heads.py (RegressionHead, OrdinalHead)
+# To try a change, edit this cell and run it. Then run the cells below it again.
+import torch
+from torch import Tensor, nn
 
-sl.notebook.show_source(RegressionHead.rating, RegressionHead.loss, OrdinalHead.log_probabilities)
-regressors = train(sst.train, sst.dev, head="regression")
-ordinals = train(sst.train, sst.dev, head="ordinal")
+from sentlab.models.heads import Head
+
+
+class RegressionHead(Head):
+    """rating = (classes - 1) sigmoid(s), trained by squared error and rounded to a class."""
+
+    ordered = True
+
+    def rating(self, scores: Tensor) -> Tensor:
+        return (self.classes - 1) * scores[:, 0].sigmoid()
+
+    def loss(self, scores: Tensor, targets: Tensor) -> Tensor:
+        return (self.rating(scores) - targets) ** 2
+
+    def log_probabilities(self, scores: Tensor) -> Tensor:
+        # A rating has no probabilities of its own. This bell curve peaks at the rounded rating.
+        distances = self.rating(scores)[:, None] - torch.arange(self.classes, device=scores.device)
+        return (-(distances**2)).log_softmax(dim=1)
+
+
+class OrdinalHead(Head):
+    """p(class <= k) = sigmoid(t_k - s), with learned, rising thresholds t (McCullagh 1980)."""
+
+    ordered = True
+
+    def __init__(self, classes: int) -> None:
+        super().__init__(classes)
+        # Learning the gaps' logarithms keeps the thresholds in order. They start evenly likely.
+        start = torch.logit(torch.arange(1, classes) / classes)
+        self.first = nn.Parameter(start[:1].clone())
+        self.log_gaps = nn.Parameter(start.diff().log())
+
+    def thresholds(self) -> Tensor:
+        return torch.cat([self.first, self.log_gaps.exp()]).cumsum(0)  # (classes - 1,)
+
+    def log_probabilities(self, scores: Tensor) -> Tensor:
+        # sigmoid(a) - sigmoid(b) = sigmoid(a) sigmoid(-b) (1 - exp(b - a)), whose log is stable.
+        margins = self.thresholds() - scores  # (batch, classes - 1)
+        pad, log_sigmoid = nn.functional.pad, nn.functional.logsigmoid
+        widths = (-torch.expm1(-self.log_gaps.exp())).log()
+        below, above = log_sigmoid(margins), log_sigmoid(-margins)
+        return pad(below, (0, 1)) + pad(above, (1, 0)) + pad(widths, (1, 1))
+
+
+# %% [markdown]
+# We pass these classes as `head=`, so an edit to the cell, such as `abs` in place of the square,
+# changes the results below. The ordinal head computes its differences in an indirect way that
+# avoids rounding errors. After training we check it against the plain formula, and draw it.
+
+# %%
+regressors = train(sst.train, sst.dev, head=RegressionHead)
+ordinals = train(sst.train, sst.dev, head=OrdinalHead)
 
 # %%
 head = ordinals[0].head_
 thresholds = head.thresholds().detach()
 s = torch.linspace(thresholds[0] - 3, thresholds[-1] + 3, 200, device=thresholds.device)[:, None]
 at_most = torch.sigmoid(thresholds - s)  # P(y <= k), for k from 0 to 3
-probabilities = at_most.diff(prepend=torch.zeros_like(s), append=torch.ones_like(s))
-assert torch.allclose(probabilities, head.log_probabilities(s).exp(), atol=1e-5)
+plain = at_most.diff(prepend=torch.zeros_like(s), append=torch.ones_like(s))
+probabilities = head.log_probabilities(s).exp().detach()
+book.expect(torch.allclose(probabilities, plain, atol=1e-5), "the head equals the plain formula")
 
 figure, axes = plt.subplots(figsize=(7.5, 3.2))
 shades = sl.plots.colours.DIVERGING
@@ -420,7 +555,7 @@ print("change from classification, with its standard error")
 for name in ["regression", "ordinal"]:
     new, old = misses[name], misses["classification"]
     print(f"{name}: accuracy {gap(new == 0, old == 0)} points, MAE {gap(new, old)} hundredths")
-    assert new.mean() < 0.8 * np.abs(truth - 2).mean()  # far better than always "neutral"
+    book.expect(new.mean() < 0.8 * np.abs(truth - 2).mean(), f"{name} beats always saying neutral")
 print(f'{np.isin(truth, [0, 4]).mean():.1%} of the true labels say "very"')
 report(answers)
 
@@ -465,12 +600,22 @@ report(readings)
 # ## Reading from both ends
 #
 # Our LSTM meets the last word just before its verdict, whereas the first must survive the whole
-# sentence. A *bidirectional* LSTM, or BiLSTM, evens this out. It runs a second LSTM, with weights
-# of its own, from right to left, and joins the two final states. It costs twice as much, and
-# `sl.Classifier("bilstm")` trains one. Its real strength lies in tasks that label every word, where
-# it lets each position see both sides. Our [parser](../book/parser.md), which finds a sentence's
-# phrases, is an example. The transformers of [chapter 15](15_transformers.ipynb) go further, and
-# let every word look directly at every other.
+# sentence. A *bidirectional* LSTM, or BiLSTM, treats both ends alike. It runs a second LSTM, with
+# weights of its own, from right to left, and joins the two final states. Look back at its class:
+# `mirror` reverses each sentence's real words only, so that the padding still comes last. It costs
+# twice as much, so we train it from one seed.
+
+# %%
+bilstm = sl.Classifier(BiLSTM, **settings).fit(sst.train, dev=sst.dev)
+print(f"BiLSTM on dev: {bilstm.score(sst.dev):.1%}")
+print("LSTM on dev:  ", *(f"{model.score(sst.dev):.1%}" for model in lstms))
+book.expect(bilstm.score(sst.dev) > 0.4, "the BiLSTM scores over 40% on dev")
+
+# %% [markdown]
+# Compare the difference with the spread of the LSTM's seeds before you believe it. The BiLSTM is
+# most useful in tasks that label every word, where it lets each position see both sides. Our
+# [parser](../book/parser.md), which finds a sentence's phrases, is an example. The transformers of
+# [chapter 15](15_transformers.ipynb) go further, and let every word look directly at every other.
 #
 # Either way, the model takes a sentence for a chain. Yet "but" joins two whole statements, and
 # "not" applies to a whole phrase. In the [next chapter](08_tree_lstm.ipynb) we hand the network
@@ -479,7 +624,7 @@ report(readings)
 # ## Summary
 #
 # - An LSTM updates a memory at every word. Its gates choose what to keep, what to write and what to
-#   show, and the additive update gives gradients a direct road back through the sentence.
+#   show, and the additive update protects against vanishing gradients.
 # - Trained gates share the work among many units, and seldom read like rules.
 # - Shuffling the words isolates the value of order. On SST-5 it is real, and only a few points.
 # - Regression and ordinal heads build in the order of the labels, but did not beat classification
@@ -496,8 +641,8 @@ report(readings)
 # weights. In our first example, "clever" has 0.2 and "dull" has 1. A tensor has no `[::-1]`, but it
 # has `flip`. Allow for gates that are exactly 0.
 #
-# Then pass in `forget_gates(lstms[0], reviews[0].split()).T`, and average over the units. How much
-# of "wonderful" is left at the full stop? Do all the units agree?
+# Then pass in `forget_gates(hand_written, reviews[0].split()).T`, and average over the units. How
+# much of "wonderful" is left at the full stop? Do all the units agree?
 
 
 # %% tags=["exercise"]
@@ -516,7 +661,7 @@ sl.checks.survival(survival)
 
 # %% tags=["solution"]
 words = reviews[0].split()
-shares = survival(forget_gates(lstms[0], words).T)
+shares = survival(forget_gates(hand_written, words).T)
 across_units = {"mean": shares.mean(dim=1).tolist(), "largest": shares.amax(dim=1).tolist()}
 pd.DataFrame(across_units, index=words).T.round(2)
 
@@ -524,7 +669,7 @@ pd.DataFrame(across_units, index=words).T.round(2)
 # **Answer.** Word $t$ has the weight $\mathbf{f}_{t+1} \odot \dots \odot \mathbf{f}_n$. Its own
 # gate acts before it writes, so the last word's weight is 1. In our run only a few per cent of
 # "wonderful" survived on average, and yet the most retentive unit kept more than half. A few slow
-# units carry the early words. These weights cover only the direct road: a word also shapes what
+# units carry the early words. These weights cover only the direct path: a word also shapes what
 # later words write, through $\mathbf{h}$.
 
 # %% [markdown]
@@ -553,7 +698,8 @@ wary = np.sign(distance)
 wary[:2, 3:] = 5
 tables = {"mode": np.sign(distance), "median": distance, "rounded mean": distance**2}
 for name, costs in tables.items():
-    assert np.mean(cheapest_answer(p[0], costs) == readings[f"classification, {name}"][0]) > 0.999
+    same = cheapest_answer(p[0], costs) == readings[f"classification, {name}"][0]
+    assert same.mean() > 0.999, f"these costs should give the {name}"
 for name, costs in {"equal costs": np.sign(distance), "wary": wary}.items():
     print(f"{name}: recommends {np.mean(cheapest_answer(p[0], costs) > 2):.1%} of the films")
 
@@ -578,10 +724,10 @@ def backwards(split):
 
 toy = sl.data.load("toy")
 small = {"dim": 32, "options": {"hidden": 48, "dropout": 0}, "learning_rate": 0.01}
-small |= {"batch_size": 50, "epochs": book.choose(full=15, offline=2), "progress": False}
+small |= {"batch_size": 50, "epochs": book.choose(full=15, offline=2)}
 orders = {"in order": lambda split: split, "shuffled": shuffled, "backwards": backwards}
 for name, order in orders.items():
-    reader = sl.Classifier("lstm", **small).fit(order(toy.train))
+    reader = sl.Classifier(LSTM, **small).fit(order(toy.train))
     print(f"{name:9} {reader.score(order(toy.dev)):.1%} on the toy treebank's dev set")
 
 # %% [markdown] tags=["solution"]

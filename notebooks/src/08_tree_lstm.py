@@ -14,7 +14,7 @@
 #
 # By the end you will be able to write a Tree-LSTM as a short recursive function, explain how to
 # batch trees that all have different shapes, and separate what the model gains from syntax from
-# what it gains from extra labels. You will also see what it makes of a sentence of your own.
+# what it gains from extra labels. You will also change its equations and train your own version.
 #
 # The chapter runs in about four minutes on two cores. It downloads 0.8 MB of film reviews and
 # about 400 MB of pretrained vectors.
@@ -82,39 +82,64 @@ sl.plots.show(figure, alt="Two trees over 'not good but great': one positive roo
 #
 # Words enter only at the leaves. A leaf has nothing to forget, so its memory is just
 # $\mathbf{i} \odot \mathbf{u}$, with the gates computed from the word's vector $\mathbf{x}$ by
-# another matrix, $W$. The root's $\mathbf{h}$ is the sentence vector $\mathbf{z}$. The package's
-# code follows the equations line by line.
+# another matrix, $W$. The root's $\mathbf{h}$ is the sentence vector $\mathbf{z}$. In the code,
+# `leaf` and `branch` follow the equations line by line. Every Tree-LSTM in this chapter is trained
+# from this cell, and at the end we will ask you to change it.
 
 # %%
-from sentlab.models import TreeBatch, TreeLSTM
-from sentlab.models.tree_lstm import cell
+# Copied from sentlab/models: tree_lstm.py (TreeLSTM)
+# To try a change, edit this cell and run it. Then run the cells below it again.
+import torch
+from torch import Tensor, nn
 
-sl.notebook.show_source(TreeLSTM, cell)
+from sentlab.models.tree_encoder import TreeEncoder
+
+
+class TreeLSTM(TreeEncoder):
+    """A phrase's state (h, c) is made from those of its left and right children."""
+
+    def __init__(
+        self, embedding: nn.Embedding, outputs: int, hidden: int = 150, dropout: float = 0.5
+    ) -> None:
+        super().__init__(embedding, dropout)
+        self.W = nn.Linear(embedding.embedding_dim, 3 * hidden)
+        self.U = nn.Linear(2 * hidden, 5 * hidden)
+        self.output = nn.Linear(hidden, outputs)
+
+    def leaf(self, x: Tensor) -> tuple[Tensor, Tensor]:
+        o, i, u = self.W(x).chunk(3, dim=-1)  # each (words, hidden)
+        c = i.sigmoid() * u.tanh()
+        return o.sigmoid() * c.tanh(), c
+
+    def branch(self, left: tuple, right: tuple) -> tuple[Tensor, Tensor]:
+        (h_left, c_left), (h_right, c_right) = left, right  # each (phrases, hidden)
+        o, i, f_left, f_right, u = self.U(torch.cat([h_left, h_right], dim=-1)).chunk(5, dim=-1)
+        c = i.sigmoid() * u.tanh() + f_left.sigmoid() * c_left + f_right.sigmoid() * c_right
+        return o.sigmoid() * c.tanh(), c
+
 
 # %% [markdown]
-# Leave `encode` aside for a moment. With `leaf` and `branch` in hand, the whole model is a
-# recursion: to find the state of a phrase, find the states of its children and combine them. We try
-# it with untrained weights on some trees from the Stanford Sentiment Treebank.
+# With `leaf` and `branch`, the whole model is a recursion: to find the state of a phrase, find the
+# states of its children and combine them. We try it with untrained weights on some trees from the
+# Stanford Sentiment Treebank.
 
 # %%
-import torch
-
 sst = book.dataset("sst5")
 trees = sst.train.trees[:100]
 vocabulary = sl.text.Vocabulary.count(tree.words for tree in trees)
 torch.manual_seed(0)
-model = TreeLSTM(torch.nn.Embedding(len(vocabulary), 300).requires_grad_(False), outputs=5)
+model = TreeLSTM(nn.Embedding(len(vocabulary), 300).requires_grad_(False), outputs=5).eval()
 
 
 def state(tree):
     if tree.is_leaf:
-        return model.leaf(model.embedding.weight[vocabulary.index[tree.words[0]]])
+        return model.leaf(model.embedding(torch.tensor(vocabulary.encode(tree.words))))
     left, right = tree.children
     return model.branch(state(left), state(right))
 
 
 def recursive(trees):
-    return torch.stack([state(tree)[0] for tree in trees])  # each root's h
+    return torch.stack([state(tree)[0].flatten() for tree in trees])  # each root's h
 
 
 # %% [markdown]
@@ -128,19 +153,20 @@ def recursive(trees):
 # leaf. Its children are both lower than it is, so nodes of equal height never wait for one another,
 # whichever trees they belong to. We can compute all the words at once, then all the phrases of
 # height 1, and so on. In the left-hand tree above, "not good" and "but great" would go together.
-# That is what `encode` does, and `TreeBatch` works out its timetable.
+# A `TreeBatch` sorts the nodes by height. The base class, `TreeEncoder`, has an `encode` that then
+# calls `leaf` once, and `branch` once for each height, with a row for each node.
 
 
 # %%
-def timetable(trees):
-    return TreeBatch.of(trees, [vocabulary.encode(tree.words) for tree in trees])
+def tree_batch(trees):
+    return sl.models.TreeBatch.of(trees, [vocabulary.encode(tree.words) for tree in trees])
 
 
 def batched(trees):
-    return model.encode(timetable(trees))
+    return model.encode(tree_batch(trees))
 
 
-sizes = timetable(trees[:25]).level_sizes
+sizes = tree_batch(trees[:25]).level_sizes
 print("phrases of height 1, 2, ... in 25 trees:", *sizes)
 print(f"{sum(sizes)} calls of branch become {len(sizes)}")
 
@@ -159,23 +185,24 @@ def run(encoder):
         roots.append(encoder(trees[first : first + 25]))
         roots[-1].sum().backward()
     seconds = time.process_time() - started
-    return seconds, [torch.cat(roots), model.W.weight.grad.clone(), model.U.weight.grad.clone()]
+    gradients = [weight.grad.flatten() for weight in model.parameters() if weight.grad is not None]
+    return seconds, [torch.cat(roots), torch.cat(gradients)]
 
 
 # %%
 run(batched)  # a first call pays for setting things up
-(slow, expected), (fast, found) = run(recursive), run(batched)
-names = ["root states", "gradient of W", "gradient of U"]
-for name, a, b in zip(names, expected, found, strict=True):
-    print(f"{name:13}  relative difference {(a - b).norm() / a.norm():.0e}")
-    assert (a - b).norm() < 1e-4 * a.norm()
+with book.working("Timing the recursion"):
+    (slow, expected), (fast, found) = run(recursive), run(batched)
+for name, a, b in zip(["root states", "gradients"], expected, found, strict=True):
+    print(f"{name:11}  relative difference {(a - b).norm() / a.norm():.0e}")
+    book.expect((a - b).norm() < 1e-4 * a.norm(), f"batching does not change the {name}")
 print(f"processor time for {len(trees)} trees, on {torch.get_num_threads()} thread(s):")
 print(f"recursive {slow:.2f} s, batched {fast:.3f} s, {slow / max(fast, 1e-3):.0f} times as fast")
 
 # %% [markdown]
 # The two agree up to rounding. Not all of the gain is from batching as such, since `encode` also
-# computes a repeated word only once, and has its gradients written out by hand. Together they are
-# the reason that this chapter takes minutes and not an hour.
+# computes a repeated word only once. Together they are the reason that this chapter takes minutes
+# and not an hour.
 #
 # ## A label at every node
 #
@@ -202,22 +229,22 @@ pd.DataFrame(shares, index=sst.class_names).T.round(1).rename_axis(columns="shar
 # alone, the model knows only that something in twenty words was unkind.
 #
 # We train one model each way, on frozen pretrained vectors, and keep each one's best epoch on the
-# dev set. The phrase model has the package's default ten epochs, and the root model needs only six.
-# Both are scored on whole sentences. Do you expect the extra labels to help, when so few of them
-# look like the test?
+# dev set. Both are scored on whole sentences. Do you expect the extra labels to help, when so few
+# of them look like the test?
 
 # %%
 quick = {"epochs": 3, "learning_rate": 0.01, "options": {"hidden": 32}}
-settings = {"vectors": book.vectors(), "freeze": True, "progress": False}
+settings = {"vectors": book.vectors(), "freeze": True}
 settings |= book.choose(full={}, offline=quick)
 root_settings = settings | book.choose(full={"epochs": 6}, offline={})
 
-phrase_model = sl.Classifier("tree-lstm", supervise="phrases", **settings)
-root_model = sl.Classifier("tree-lstm", supervise="root", **root_settings)
+phrase_model = sl.Classifier(TreeLSTM, supervise="phrases", **settings)
+root_model = sl.Classifier(TreeLSTM, supervise="root", **root_settings)
 models = {"Tree-LSTM, every phrase": phrase_model, "Tree-LSTM, root only": root_model}
-for classifier in models.values():
+for classifier in book.progress(models.values(), "Models"):
     classifier.fit(sst.train, dev=sst.dev)
-assert phrase_model.score(sst.dev) > 0.48 and root_model.score(sst.dev) > 0.42
+book.expect(phrase_model.score(sst.dev) > 0.48, "the phrase model scores over 48% on dev")
+book.expect(root_model.score(sst.dev) > 0.42, "the root model scores over 42% on dev")
 
 # %% tags=["hide-input"]
 histories = {name: classifier.history_ for name, classifier in models.items()}
@@ -328,7 +355,8 @@ def reshaped(split):
     return {name: sl.data.Split(split.texts, split.labels, shapes[name]) for name in shapes}
 
 
-train, dev, test = reshaped(sst.train), reshaped(sst.dev), reshaped(sst.test)
+with book.working("Parsing"):
+    train, dev, test = reshaped(sst.train), reshaped(sst.dev), reshaped(sst.test)
 
 # %% tags=["hide-input"]
 row = sst.dev.trees.index(example)
@@ -353,8 +381,8 @@ sl.plots.show(figure, alt="One sentence under treebank, parsed, balanced, right-
 
 # %%
 retrained = {"treebank": root_model}
-for name in ["parsed", "balanced", "right-branching"]:
-    retrained[name] = sl.Classifier("tree-lstm", **root_settings).fit(train[name], dev=dev[name])
+for name in book.progress(["parsed", "balanced", "right-branching"], "Shapes"):
+    retrained[name] = sl.Classifier(TreeLSTM, **root_settings).fit(train[name], dev=dev[name])
 
 table = {}
 for name, split in test.items():
@@ -407,19 +435,20 @@ for depth in [3, 6]:
 # that the LSTM could not in principle work out. We add a Tree-LSTM on balanced trees, in case any
 # tree will do.
 
-
 # %%
+small = {"dim": 32, "options": {"hidden": 48, "dropout": 0}, "learning_rate": 0.01}
+small |= {"batch_size": 50, "epochs": book.choose(full=20, offline=6)}
+
+
 def on_balanced_trees(split):
     trees = [sl.trees.balanced(tree.words) for tree in split.trees]
     return sl.data.Split(split.texts, split.labels, trees)
 
 
-def depth_test(name, prepare=lambda split: split):
-    small = {"dim": 32, "options": {"hidden": 48, "dropout": 0}, "learning_rate": 0.01}
-    small |= {"batch_size": 50, "epochs": book.choose(full=20, offline=6), "progress": False}
+def depth_test(model_class, prepare=lambda split: split):
     rows = []
-    for seed in book.choose(full=range(5), offline=[0]):
-        classifier = sl.Classifier(name, seed=seed, **small)
+    for seed in book.progress(book.choose(full=range(5), offline=[0]), "Seeds"):
+        classifier = sl.Classifier(model_class, seed=seed, **small)
         classifier.fit(prepare(toy.train), dev=prepare(toy.dev))
         rows.append([classifier.score(prepare(split)) for split in deep.values()])
     return 100 * pd.DataFrame(rows, columns=list(deep))  # (seeds, depths)
@@ -427,12 +456,13 @@ def depth_test(name, prepare=lambda split: split):
 
 # %%
 results = {
-    "Tree-LSTM, true trees": depth_test("tree-lstm"),
-    "LSTM": depth_test("lstm"),
-    "Tree-LSTM, balanced trees": depth_test("tree-lstm", on_balanced_trees),
+    "Tree-LSTM, true trees": depth_test(TreeLSTM),
+    "LSTM": depth_test(sl.models.LSTM),
+    "Tree-LSTM, balanced trees": depth_test(TreeLSTM, on_balanced_trees),
 }
 means = pd.DataFrame({name: scores.mean() for name, scores in results.items()}).T
-assert means.loc["Tree-LSTM, true trees", 8] > max(85, means.loc["Tree-LSTM, balanced trees", 8])
+true_trees, balanced_trees = means.loc[["Tree-LSTM, true trees", "Tree-LSTM, balanced trees"], 8]
+book.expect(true_trees > max(85, balanced_trees), "true trees score over 85% at depth 8, and lead")
 means.round(1).rename_axis(columns="mean accuracy (%) at depth")
 
 # %% tags=["hide-input"]
@@ -470,15 +500,125 @@ sl.plots.show(figure, alt="Accuracy by depth: true trees stay high, the LSTM and
 # \mathbf{c} = \mathbf{i} \odot \mathbf{u} + \sum_k \mathbf{f}_k \odot \mathbf{c}_k.
 # $$
 #
-# The price is that a sum has no order, so each node is a small bag of phrases: swap two children
-# and nothing changes. Its authors use it on *dependency trees*, which have a word at every node,
-# with the words that depend on it as its children. Ours, `sl.Classifier("child-sum")`, keeps the
-# words at the leaves.
+# The price is that a sum has no order: swap two children and nothing changes. In the code, `branch`
+# gets a row for every child, and `total` adds up the rows of each node's children.
+
+# %%
+# Copied from sentlab/models: child_sum.py (ChildSumTreeLSTM)
+# To try a change, edit this cell and run it. Then run the cells below it again.
+from collections.abc import Callable
+
+from torch import Tensor, nn
+
+from sentlab.models.tree_encoder import UnorderedTreeEncoder
+
+
+class ChildSumTreeLSTM(UnorderedTreeEncoder):
+    """A node has any number of children k, whose order is ignored, and may have a word x:
+
+    o, i, u come from W x + U (h_1 + ... + h_n)        f_k = sigmoid(W_f x + U_f h_k)
+    c = i * u + f_1 * c_1 + ... + f_n * c_n            h = o * tanh(c)
+    """
+
+    def __init__(
+        self, embedding: nn.Embedding, outputs: int, hidden: int = 150, dropout: float = 0.5
+    ) -> None:
+        super().__init__(embedding, dropout)
+        self.W = nn.Linear(embedding.embedding_dim, 3 * hidden)
+        self.U = nn.Linear(hidden, 3 * hidden)
+        self.U_f = nn.Linear(hidden, hidden)
+        self.output = nn.Linear(hidden, outputs)
+        self.W_f = nn.Linear(embedding.embedding_dim, hidden, bias=False)
+
+    def leaf(self, x: Tensor) -> tuple[Tensor, Tensor]:
+        o, i, u = self.W(x).chunk(3, dim=-1)  # each (words, hidden)
+        c = i.sigmoid() * u.tanh()
+        return o.sigmoid() * c.tanh(), c
+
+    def branch(
+        self, x: Tensor | None, children: tuple, parents: Tensor, total: Callable
+    ) -> tuple[Tensor, Tensor]:
+        h_k, c_k = children  # each (children, hidden)
+        gates, f = self.U(total(h_k)), self.U_f(h_k)
+        if x is not None:  # a dependency tree
+            gates, f = gates + self.W(x), f + self.W_f(x)[parents]
+        o, i, u = gates.chunk(3, dim=-1)  # each (nodes, hidden)
+        c = i.sigmoid() * u.tanh() + total(f.sigmoid() * c_k)
+        return o.sigmoid() * c.tanh(), c
+
+
+# %%
+child_sum = sl.Classifier(ChildSumTreeLSTM, **root_settings).fit(sst.train, dev=sst.dev)
+print(f"on dev: Child-Sum {child_sum.score(sst.dev):.1%}, binary {root_model.score(sst.dev):.1%}")
+book.expect(child_sum.score(sst.dev) > 0.4, "the Child-Sum model scores over 40% on dev")
+
+# %% [markdown]
+# Its authors use it on *dependency trees*. These have a word at every node, whose children are the
+# words that depend on it. That word is the `x` in `branch`. To write such a tree down, give each
+# word the number of its parent, or *head*, counting from 1, and give the root 0. In "not very
+# good", both "not" and "very" might depend on "good", so the heads are 3, 3, 0.
+#
+# SST has no dependency trees, and a real project would get them from a dependency parser. For the
+# toy treebank a simple rule will do: the head of a phrase is its last word.
+
+
+# %%
+def as_dependencies(tree):
+    ends, heads = [end for _, end in tree.spans()], [0] * len(tree.words)
+    for node, children in enumerate(tree.child_nodes()):
+        for child in children[:-1]:
+            heads[ends[child] - 1] = ends[node]  # the child's last word depends on the phrase's
+    return sl.trees.DependencyTree.from_heads(tree.words, heads, tree.label)
+
+
+toy_train, toy_dev = (list(map(as_dependencies, split.trees)) for split in [toy.train, toy.dev])
+accuracy = sl.Classifier(ChildSumTreeLSTM, **small).fit(toy_train).score(toy_dev)
+print(f"Child-Sum on the toy treebank's dependency trees: {accuracy:.1%} on dev")
+book.expect(accuracy > 0.7, "the Child-Sum model scores over 70% on dependency trees")
+
+# %% [markdown]
+# It cannot be perfect on these trees. "Not" and "very" become children of the same adjective, so it
+# cannot tell which of them applies first.
+#
+# ## Your own Tree-LSTM
+#
+# Which parts of `branch` does the model need? You can now find out. First we train the package's
+# own copy, by giving its name, as a reference that your edits cannot change.
+
+# %%
+reference = sl.Classifier("tree-lstm", **root_settings).fit(sst.train, dev=sst.dev)
+
+# %% [markdown]
+# Go back to the `TreeLSTM` cell, under "An LSTM with two pasts", and replace the line for `c` in
+# `branch` with one of these. Predict the effect first.
+#
+# | Idea | The new line |
+# |---|---|
+# | No forget gates | `c = i.sigmoid() * u.tanh() + c_left + c_right` |
+# | No memory from the children | `c = i.sigmoid() * u.tanh()` |
+# | One gate chooses a child | `c = torch.lerp(c_left, c_right, f_right.sigmoid())` |
+#
+# Run that cell, and then the one below, which trains your model on SST-5. You need not run the
+# cells in between. Until you make an edit, the two models differ only through rounding.
+
+# %%
+mine = sl.Classifier(TreeLSTM, **root_settings).fit(sst.train, dev=sst.dev)
+my_hits, reference_hits = hits(mine, sst.dev), hits(reference, sst.dev)
+print(f"on dev: your Tree-LSTM {my_hits.mean():.1%}, the reference {reference_hits.mean():.1%}")
+print(f"gap: {gap(my_hits, reference_hits)} points")
+
+# %% [markdown]
+# We compare on dev, because you are choosing between models. A gap of less than two standard errors
+# could be luck, and so could the result of one seed: pass `seed=1` to see. If your change makes no
+# difference on SST, try `depth_test(TreeLSTM).mean()`, which is a harder test of composition. Then
+# try an idea of your own. Any new layers go in `__init__`, and [Changing a
+# model](../book/changing-models.md) works through a Tree-GRU.
 #
 # ## Summary
 #
 # - A Tree-LSTM builds each phrase's state from its children's, with a forget gate for each child.
-# - Nodes of equal height can be computed together, with the same result as the recursion.
+# - Nodes of equal height can be computed together, with the same result as the recursion. For a new
+#   tree model, you write only `leaf` and `branch`.
 # - On SST-5, a label at every node is worth several points. With root labels alone, we could not
 #   tell real trees from arbitrary ones.
 # - On a language made by rules, the right trees generalise to depths where an LSTM falters.
@@ -535,10 +675,11 @@ def leaves(words):
 
 
 seconds, found = run(lambda trees: by_height(trees, leaves, model.branch))
-assert all((a - b).norm() < 1e-4 * a.norm() for a, b in zip(expected, found, strict=True))
+for a, b in zip(expected, found, strict=True):
+    assert (a - b).norm() < 1e-4 * a.norm(), "by_height should agree with the recursion"
 print(f"recursive {slow:.2f} s, by_height {seconds:.3f} s, the package {fast:.3f} s")
 chains = [sl.trees.right_branching(tree.words) for tree in trees[:25]]
-print(f"{len(sizes)} calls of branch, or {len(timetable(chains).level_sizes)} if right-branching")
+print(f"{len(sizes)} calls of branch, or {len(tree_batch(chains).level_sizes)} if right-branching")
 
 # %% [markdown] tags=["solution"]
 # **Answer.** Batching alone brings most of the gain: in our run this version took about twice the
@@ -564,10 +705,9 @@ def mirrored(tree):
 
 
 mirror = sl.data.Split.from_trees(map(mirrored, toy.dev.trees))
-small = {"dim": 32, "options": {"hidden": 48, "dropout": 0}, "learning_rate": 0.01}
-small |= {"batch_size": 50, "epochs": book.choose(full=10, offline=2), "progress": False}
-for name in ["tree-lstm", "child-sum"]:
-    classifier = sl.Classifier(name, **small).fit(toy.train)
+shorter = small | {"epochs": book.choose(full=10, offline=2)}
+for name, model_class in {"binary": TreeLSTM, "Child-Sum": ChildSumTreeLSTM}.items():
+    classifier = sl.Classifier(model_class, **shorter).fit(toy.train)
     print(f"{name}: {classifier.score(toy.dev):.1%}, mirrored {classifier.score(mirror):.1%}")
 
 # %% [markdown] tags=["solution"]

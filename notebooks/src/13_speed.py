@@ -3,8 +3,8 @@
 #
 # **Why was my version slow?**
 #
-# If you wrote a model of your own for one of the earlier exercises, it probably gave the right
-# answers and took several times as long as the book's. That matters more than it seems. With five
+# In [chapter 6](06_cnn.ipynb), the CNN in the notebook's cell took several times as long to train
+# as the package's `"cnn"`, and gave the same answers. That matters more than it seems. With five
 # minutes to spare, a fast model lets you run five seeds and see the spread, while a slow one gives
 # you a single number and the temptation to believe it. The many runs behind [chapter
 # 10](10_reproduction.ipynb) are affordable for this reason.
@@ -52,8 +52,9 @@ device = sl.devices.choose_device()
 
 
 def milliseconds(step, batches):
+    """The best of several runs, of which the first is also the warm-up."""
     times = []
-    for _ in range(book.choose(full=3, offline=1)):  # the first run is also the warm-up
+    for _ in book.progress(range(book.choose(full=3, offline=1)), "Timing"):
         started = time.perf_counter()
         for batch in batches:
             step(batch)
@@ -65,9 +66,9 @@ def milliseconds(step, batches):
 # %% [markdown]
 # ## Profile before you guess
 #
-# Our patient is the CNN of the [chapter on convolutions](06_cnn.ipynb), with tuned word vectors,
-# written the way anyone would write it first. It trains on the sentences of the Stanford Sentiment
-# Treebank (SST), in shuffled batches of 50, each padded to its longest sentence.
+# We start from a short version of the CNN of [chapter 6](06_cnn.ipynb), with tuned word vectors
+# and no masks, in an ordinary PyTorch training loop. It trains on the sentences of the Stanford
+# Sentiment Treebank (SST), in shuffled batches of 50, each padded to its longest sentence.
 
 # %%
 train = book.dataset("sst5").train
@@ -102,37 +103,39 @@ class PlainCNN(nn.Module):
 def training_step(model, *optimisers):
     def step(batch):
         inputs, targets = batch
-        model.zero_grad()
         nn.functional.cross_entropy(model(inputs), targets).backward()
         for optimiser in optimisers:
             optimiser.step()
+            optimiser.zero_grad()
 
     return step
 
 
 model = PlainCNN().to(device)
 plain_step = training_step(model, torch.optim.Adam(model.parameters()))
-batches = [pad(rows) for rows in shuffled[:steps]]
-cnn = {"plain": milliseconds(plain_step, batches)}
-print(f"{cnn['plain']:.1f} ms a step, with {torch.get_num_threads()} threads")
+shuffled_batches = [pad(rows) for rows in shuffled[:steps]]
+plain_time = milliseconds(plain_step, shuffled_batches)
+print(f"{plain_time:.1f} ms a step, with {torch.get_num_threads()} threads")
 
 # %% [markdown]
-# A step has three parts: the forward pass, the backward pass and the optimiser's update. Before you
-# run the next cell, write down what share of the time you think the update takes. It does only a
-# dozen or so operations on each weight, while the convolutions use each of theirs thousands of
-# times.
+# A step has three parts: the forward pass, backpropagation (the *backward pass*) and the
+# optimiser's update. Before you run the next cell, write down what share of the time you think the
+# update takes. It does only a dozen or so operations on each weight, while the convolutions use
+# each of theirs thousands of times.
 #
 # PyTorch's *profiler* records how long every operation runs. We add up its records by name.
 
 # %%
 os.environ["KINETO_LOG_LEVEL"] = "6"  # keeps the profiler's own log off the page
 with torch.profiler.profile(acc_events=True) as profile:
-    for batch in batches[:10]:
+    for batch in shuffled_batches[:10]:
         plain_step(batch)
 
-clock = "cpu_time_total" if device.type == "cpu" else "device_time_total"
-spent = pd.Series({event.key: getattr(event, clock) for event in profile.key_averages()})
-whole = sum(getattr(event, f"self_{clock}") for event in profile.key_averages())
+# A GPU's work is listed twice: under the operation that launched it, and again on its own.
+events = [event for event in profile.key_averages() if event.device_type.name == "CPU"]
+clock = "device_time_total" if device.type == "cuda" else "cpu_time_total"
+spent = pd.Series({event.key: getattr(event, clock) for event in events})
+whole = sum(getattr(event, f"self_{clock}") for event in events)
 parts = {
     "convolutions, forward": spent["aten::convolution"],
     "convolutions, backward": spent["aten::convolution_backward"],
@@ -186,9 +189,9 @@ panels[1].legend()
 sl.plots.show(figure, alt="Shuffled batches are largely padding. Sorted batches have almost none.")
 
 # %%
-batches = [pad(rows) for rows in by_length[:steps]]
-cnn["+ batches of similar length"] = milliseconds(plain_step, batches)
-print(f"{cnn['+ batches of similar length']:.1f} ms a step")
+sorted_batches = [pad(rows) for rows in by_length[:steps]]
+sorted_time = milliseconds(plain_step, sorted_batches)
+print(f"{sorted_time:.1f} ms a step")
 
 # %% [markdown]
 # Everything grey in the left panel was being multiplied by three hundred filters, forwards and
@@ -222,7 +225,8 @@ for name, plan in plans.items():
     waste = 1 - sizes.sum() / sum(len(batch) * sizes[batch].max() for batch in plan)
     rows[name] = {"padding": waste, "neutral: low": low, "neutral: high": high}
 fairness = pd.DataFrame(rows).T
-assert np.ptp(fairness.iloc[2, 1:]) < 0.1 < np.ptp(fairness.iloc[1, 1:])
+steadier = np.ptp(fairness.iloc[2, 1:]) < 0.1 < np.ptp(fairness.iloc[1, 1:])
+book.expect(steadier, "sorting within each class keeps the mix of labels steady")
 fairness.map("{:.0%}".format)
 
 # %% [markdown]
@@ -240,8 +244,8 @@ fairness.map("{:.0%}".format)
 # %%
 table = model.embedding.weight.numel()
 others = sum(weight.numel() for weight in model.parameters()) - table
-tokens = np.mean([np.count_nonzero(inputs.cpu()) for inputs, _ in batches])
-distinct = np.mean([len(inputs.unique()) for inputs, _ in batches])
+tokens = np.mean([np.count_nonzero(inputs.cpu()) for inputs, _ in sorted_batches])
+distinct = np.mean([len(inputs.unique()) for inputs, _ in sorted_batches])
 print(f"{table:,} weights in the embedding table, {others:,} in the rest of the model")
 print(f"A batch has about {tokens:.0f} tokens, and uses {distinct:.0f} of {len(vocabulary):,} rows")
 
@@ -252,11 +256,11 @@ print(f"A batch has about {tokens:.0f} tokens, and uses {distinct:.0f} of {len(v
 # list of rows and their values, and `SparseAdam` touches those rows alone.
 
 # %%
-model = PlainCNN(sparse=True).to(device)
-table, *layers = model.parameters()
-sparse_step = training_step(model, torch.optim.SparseAdam([table]), torch.optim.Adam(layers))
-cnn["+ sparse updates"] = milliseconds(sparse_step, batches)
-print(f"{cnn['+ sparse updates']:.1f} ms a step")
+sparse = PlainCNN(sparse=True).to(device)
+table, *layers = sparse.parameters()
+sparse_step = training_step(sparse, torch.optim.SparseAdam([table]), torch.optim.Adam(layers))
+sparse_time = milliseconds(sparse_step, sorted_batches)
+print(f"{sparse_time:.1f} ms a step")
 
 # %% [markdown]
 # The gradient is exactly what it was, but the update is not quite. Adam steps along a running
@@ -282,25 +286,41 @@ print(f"{cnn['+ sparse updates']:.1f} ms a step")
 #
 # Second, the maximum over time keeps one window for each filter. All the other windows have a
 # gradient of zero, and the ordinary backward pass multiplies by every one of those zeros. The
-# package's CNN uses both facts. We check that it gives the plain model's answer, then time it.
+# package's function `best_window` uses both facts, and has a backward pass written by hand.
+#
+# Such code is hard to read and harder to change, so the package keeps it out of its models. It is
+# applied from outside, by a *stand-in*: a function that uses a model's weights, and computes the
+# input of its last layer by a faster method. `stand_in(model)` returns that function. It takes a
+# `SequenceBatch`, which lists each distinct word once, and the model needs the package's kind of
+# embedding table, a `WordEmbedding`.
+
+# %%
+from sentlab.models import CNN, SequenceBatch, WordEmbedding
+from sentlab.models.fast import stand_in
+
+cnn = CNN(WordEmbedding(len(vocabulary), 300, sparse=True), outputs=5)
+fast_encode = stand_in(cnn.to(device))
+assert fast_encode, "there is no stand-in, because the package's models have been changed"
+
+
+def pack(rows):
+    batch = SequenceBatch.of([sentences[row] for row in rows])
+    return batch._make(x.to(device) for x in batch), torch.tensor(labels[rows]).to(device)
+
+
+# %% [markdown]
+# We check that the stand-in gives the model's own sentence vectors, and then time it.
 
 # %%
 from sentlab.training.optimiser import Optimiser
 
-fast = sl.models.CNN(model.embedding, outputs=5).to(device)
-fast.filters = nn.ParameterList(f.weight.permute(2, 0, 1).contiguous() for f in model.filters)
-fast.bias, fast.output = nn.Parameter(torch.cat([f.bias for f in model.filters])), model.output[1]
+packed = [pack(rows) for rows in by_length[:steps]]
+batch, _ = packed[0]
+expected = cnn.eval().encode(batch.tokens, batch.lengths)
+assert torch.allclose(fast_encode(batch), expected, atol=1e-2), "the stand-in should equal the CNN"
 
-
-def pack(rows):
-    batch = sl.models.SequenceBatch.of([sentences[row] for row in rows])
-    return batch._make(x.to(device) for x in batch), torch.tensor(labels[rows]).to(device)
-
-
-packed, one = [pack(rows) for rows in by_length[:steps]], by_length[0][:1]
-assert torch.allclose(fast.eval()(pack(one)[0]), model.eval()(pad(one)[0]), atol=1e-2)
-fast_step = training_step(fast.train(), Optimiser("adam", fast.parameters(), rate=0.001))
-cnn["+ each word once, winners only"] = milliseconds(fast_step, packed)
+optimiser = Optimiser("adam", cnn.train().parameters(), rate=0.001)
+fast_time = milliseconds(training_step(lambda x: cnn.output(fast_encode(x)), optimiser), packed)
 
 
 # %% tags=["hide-input"]
@@ -315,24 +335,52 @@ def ladder(times, title, colour, unit="training step"):
     return figure
 
 
-figure = ladder(cnn, "The same CNN, with the waste removed step by step", "cnn")
+times = {
+    "plain": plain_time,
+    "+ batches of similar length": sorted_time,
+    "+ sparse updates": sparse_time,
+    "+ each word once, winners only": fast_time,
+}
+figure = ladder(times, "The same CNN, with the waste removed step by step", "cnn")
 sl.plots.show(figure, alt="Four bars of time per step for the CNN, each shorter than the last.")
 
 # %% [markdown]
 # The last bar also uses the package's optimiser, which is the same sparse Adam with its arithmetic
 # done in one pass. Each step is a modest factor, but the factors multiply.
 #
+# ### When a stand-in is used
+#
+# A stand-in knows one set of equations. If it replaced a model that you had changed, you would get
+# the results of code that you did not write. So there is one only for a built-in class that is
+# unchanged. A subclass, a copy in a notebook's cell, or a model with a new kind of layer has none,
+# and `sl.Classifier` then runs the model as it is written.
+
+
+# %%
+class MyCNN(CNN):
+    pass
+
+
+altered = CNN(WordEmbedding(10, 8), outputs=5)
+altered.output = nn.Sequential(nn.Linear(300, 20), nn.ReLU(), nn.Linear(20, 5))
+candidates = {"unchanged": cnn, "subclass": MyCNN(WordEmbedding(10, 8), 5), "new layers": altered}
+for name, candidate in candidates.items():
+    print(f"{name:11}", "has a stand-in" if stand_in(candidate) else "runs as it is written")
+
+# %% [markdown]
+# Your own models still get steps 1 and 2 from `sl.Classifier`, and tree models get step 4.
+#
 # ## Step 4: batch trees by height
 #
-# So far we have removed needless work. The Tree-LSTM has the other disease. Written as a recursion,
+# So far we have removed needless work. The Tree-LSTM has the other problem. Written as a recursion,
 # it does nothing needless, but it works on one node at a time. Every PyTorch operation has a fixed
 # cost of some microseconds, and a matrix has to be fetched from memory whether it multiplies one
 # vector or a hundred. Here is the cost for each node of the Tree-LSTM's product, as more nodes go
 # through together.
 
 # %%
-tree_lstm = sl.models.TreeLSTM(nn.Embedding(len(vocabulary), 300).requires_grad_(False), 5)
-tree_lstm.to(device)
+tree_lstm = sl.models.TreeLSTM(WordEmbedding(len(vocabulary), 300).requires_grad_(False), 5)
+tree_lstm.to(device).eval()
 for nodes in (1, 10, 100, 1000):
     states = [torch.randn(nodes, 300, device=device)] * 20
     print(f"{nodes:5} at once: {1000 * milliseconds(tree_lstm.U, states) / nodes:5.1f} µs a node")
@@ -368,33 +416,41 @@ def by_height(batch):
 # %%
 def tree_batch(trees):
     batch = sl.models.TreeBatch.of(trees, [vocabulary.encode(tree.words) for tree in trees])
-    return batch._make(x.to(device) if torch.is_tensor(x) else x for x in batch)
+    return batch.to(device)
 
 
 forests = [train.trees[start : start + 25] for start in range(0, 25 * max(1, steps // 8), 25)]
 levelled = [tree_batch(trees) for trees in forests]
-assert torch.allclose(recursive(forests[0]), by_height(levelled[0]), atol=1e-5)
-assert torch.allclose(tree_lstm.encode(levelled[0]), by_height(levelled[0]), atol=1e-5)
-trees = {
-    "recursion": milliseconds(lambda x: recursive(x).sum().backward(), forests),
-    "by height": milliseconds(lambda x: by_height(x).sum().backward(), levelled),
-    "+ backward pass by hand": milliseconds(
-        lambda x: tree_lstm.encode(x).sum().backward(), levelled
-    ),
+versions = {  # each with its input
+    "recursion": (recursive, forests),
+    "by height": (by_height, levelled),
+    "+ one table of states": (tree_lstm.encode, levelled),
+    "+ backward pass by hand": (stand_in(tree_lstm), levelled),
 }
-figure = ladder(trees, "Batching by height is most of the gain", "tree-lstm", "batch of 25 trees")
-sl.plots.show(figure, alt="Recursion takes many times longer than either batched Tree-LSTM.")
+
+
+def time_trees(encode, inputs):
+    same = torch.allclose(encode(inputs[0]), recursive(forests[0]), atol=1e-5)
+    assert same, "every version should equal the recursion"
+    return milliseconds(lambda x: encode(x).sum().backward(), inputs)
+
+
+times = {name: time_trees(*version) for name, version in versions.items()}
+figure = ladder(times, "Batching by height is most of the gain", "tree-lstm", "batch of 25 trees")
+sl.plots.show(figure, alt="Recursion takes many times longer than any batched Tree-LSTM.")
 
 # %% [markdown]
-# Six lines bought most of the gain. The last bar is the package's version, which writes every level
-# into one buffer and computes the gradient by hand, so that the gradient of the weights is one
-# large product and not one for each level. It takes some ninety lines, and it needs a test to prove
-# it equal to the recursion. That is the usual shape of this work: each further factor costs more
-# code than the one before, and you should stop when the wait no longer changes what you try.
+# Six lines gave most of the gain. The third bar is `TreeEncoder.encode`, which works for any `leaf`
+# and `branch`. It writes every level into one table, where `torch.cat` copies the whole table at
+# each level, and that matters most in deep trees. The last bar is the stand-in. It computes the
+# gradient by hand, so that the gradient of the weights is one large product and not one for each
+# level. It takes some ninety lines, suits only these equations, and needs a test to prove it equal
+# to the recursion. That is usual in this work: each further gain costs more code than the one
+# before, and you should stop when the wait no longer changes what you try.
 #
 # ## Step 5: share the negative samples
 #
-# [Skip-gram](02_skipgram.ipynb) has a third disease. For every pair of a word and its context it
+# [Skip-gram](02_skipgram.ipynb) has a third problem. For every pair of a word and its context it
 # draws five noise words, or *negatives*, at random, and takes a dot product with each. Every one of
 # those vectors is fetched from a random place in a large table, used once, and written back. The
 # processor spends its time waiting for memory.
@@ -410,7 +466,7 @@ from torch.nn.functional import logsigmoid
 
 words = book.choose(full=50_000, offline=1000)
 inputs, outputs = (nn.Embedding(words, 100, sparse=True).to(device) for _ in range(2))
-optimiser = torch.optim.SGD([inputs.weight, outputs.weight], lr=0.025)
+descent = torch.optim.SGD([inputs.weight, outputs.weight], lr=0.025)
 
 
 def skipgram_loss(pairs, block, negatives):
@@ -421,9 +477,9 @@ def skipgram_loss(pairs, block, negatives):
 
 
 def skipgram_step(pairs, block, negatives):
-    optimiser.zero_grad()
+    descent.zero_grad()
     skipgram_loss(pairs, block, negatives).backward()
-    optimiser.step()
+    descent.step()
 
 
 # %%
@@ -433,7 +489,7 @@ with torch.no_grad():
         np.mean([skipgram_loss(x, *how).item() for x in pairs]) for how in [(1, 5), (32, 16)]
     )
 print(f"Mean loss: {own:.2f} with each pair's own negatives, {shared:.2f} with shared ones")
-assert abs(own - shared) < 0.05 * own
+book.expect(abs(own - shared) < 0.05 * own, "sharing negatives keeps the mean loss")
 
 negatives = {
     "5 negatives for each pair": milliseconds(lambda x: skipgram_step(x, 1, 5), pairs),
@@ -465,6 +521,7 @@ sl.plots.show(figure, alt="Two bars. The step with shared negatives is much the 
 # - Measure first. Take the best of several runs, and let a profiler find the largest part.
 # - Remove work that is done for nothing: padding, zero gradients, repeated words.
 # - Gather small pieces of work into large ones: tree nodes by height, negatives by block.
+# - Keep fast code apart from the model, so that the model stays easy to change.
 # - A rearrangement must give the same outputs and gradients, so test that it does. A change to the
 #   batches or to the update can alter what is learned, so check it on dev data.
 

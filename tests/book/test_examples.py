@@ -1,15 +1,21 @@
 """The code on the prose pages runs as it is printed."""
 
+import contextlib
+
+import numpy as np
+import pytest
+import torch
 from markdown_it import MarkdownIt
 
+import sentlab as sl
 from tools.files import ROOT
 
 
 def run(page):
     text = (ROOT / "book" / page).read_text(encoding="utf-8")
-    [code] = [block.content for block in MarkdownIt().parse(text) if block.info == "python"]
-    names = {}
-    exec(code, names)
+    blocks = [block.content for block in MarkdownIt().parse(text) if block.info == "python"]
+    names = {"__name__": "__main__"}
+    exec("\n".join(blocks), names)
     return names
 
 
@@ -23,3 +29,37 @@ def test_the_torchtext_page_makes_padded_batches():
     assert len(names["tokens"]) == len(names["labels"]) == 32
     words = names["vocabulary"].decode(names["tokens"][0].tolist())
     assert [word for word in words if word != "<pad>"] in names["sentences"]
+
+
+@pytest.fixture(scope="module")
+def changed(tmp_path_factory):
+    with contextlib.chdir(tmp_path_factory.mktemp("page")), torch.random.fork_rng():
+        torch.manual_seed(0)
+        return run("changing-models.md")
+
+
+@pytest.mark.parametrize(
+    ("name", "least"), [("bag", 0.35), ("gru", 0.7), ("focal", 0.7), ("tree_gru", 0.95)]
+)
+def test_each_changed_model_learns(changed, name, least):
+    assert changed[name].score(changed["toy"].dev) > least  # chance is 0.2
+
+
+def test_the_changed_models_are_the_ones_that_run(changed):
+    assert type(changed["gru"].model_.forwards) is torch.nn.GRU
+    assert sl.models.fast.stand_in(changed["tree_gru"].model_) is None
+    assert changed["bag"].encode(["good"]).shape == (1, 32)
+    assert changed["dependencies"].predict(changed["trees"]).tolist() == ["positive", "negative"]
+
+
+def test_the_focal_loss_is_its_formula_and_survives_saving(changed):
+    focal, dev = changed["focal"], changed["toy"].dev
+    p = focal.predict_proba(dev)[np.arange(len(dev)), dev.labels]
+    reported = focal.history_.dev_loss[focal.best_index_]
+    assert reported == pytest.approx(np.mean(-((1 - p) ** 2) * np.log(p)), rel=1e-3)
+    np.testing.assert_allclose(changed["loaded"].predict_proba(dev), focal.predict_proba(dev))
+
+
+def test_the_pages_own_loop_learns(changed):
+    assert changed["losses"][-1] < changed["losses"][0] / 2
+    assert np.mean(changed["predictions"].numpy() == changed["toy"].dev.labels) > 0.8
