@@ -330,12 +330,14 @@ book.expect(torch.allclose(together[1], alone[0], atol=1e-5), "padding does not 
 # First we number the words, with a *vocabulary* made from the training set alone. Any other word
 # gets the id 1, for "unknown". `sl.training.batches` then tokenises the texts, looks up their ids
 # and pads them. It goes through the data once, which is called an *epoch*, and gives the model's
-# inputs and the labels for each batch. Here is a batch of three.
+# inputs and the labels for each batch. Here is a batch of three short sentences.
 
 # %%
 vocabulary = sl.text.Vocabulary.count(map(sl.text.tokenise, train.texts))
-(tokens, lengths), labels = next(sl.training.batches(train, vocabulary, 3, shuffle=False))
-print(f"{vocabulary}\ntokens:\n{tokens}\nlengths: {lengths}\nlabels: {labels}")
+brief = train.take(row for row, text in enumerate(train.texts) if len(text) < 40)[:3]
+(tokens, lengths), labels = next(sl.training.batches(brief, vocabulary, 3, shuffle=False))
+print(*brief.texts, sep="\n")
+print(f"\n{vocabulary}\ntokens:\n{tokens}\nlengths: {lengths}\nlabels: {labels}")
 
 # %% [markdown]
 # We also need to measure accuracy. `model.eval()` switches off anything that is meant only for
@@ -404,7 +406,7 @@ book.expect(evaluate(bow, dev) > floor + 0.05, "BOW beats the majority baseline"
 
 # %% [markdown]
 # The training loss falls in every epoch, but dev accuracy soon stops rising. So the last weights
-# need not be the best. This loop can train any model in this chapter and the next three.
+# need not be the best. This loop can train any model in this chapter and the next two.
 #
 # ### The same loop in one call
 #

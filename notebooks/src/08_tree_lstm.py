@@ -201,8 +201,7 @@ print(f"recursive {slow:.2f} s, batched {fast:.3f} s, {slow / max(fast, 1e-3):.0
 
 # %% [markdown]
 # The two agree up to rounding. Not all of the gain is from batching as such, since `encode` also
-# computes a repeated word only once. Together they are the reason that this chapter takes minutes
-# and not an hour.
+# computes a repeated word only once.
 #
 # ## A label at every node
 #
