@@ -52,7 +52,7 @@ class Checkpoint:
         own, stored = trainer.tensors(), self.stored
         names = {name: name for name in self.tensors}
         if stored["version"] == 1:
-            names = version_1.checkpoint(stored, run, trainer.settings.model, list(own))
+            names = version_1.checkpoint(stored, run, trainer)
         expected = json.loads(container.to_json(run))
         changed = [name for name, value in expected.items() if stored["run"].get(name) != value]
         if not changed and len(names) == len(self.tensors) and names.keys() <= own.keys():

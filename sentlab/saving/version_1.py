@@ -20,25 +20,21 @@ def space_evenly(head: Head) -> None:
         head.positions.copy_(torch.arange(head.classes))
 
 
-def with_defaults(parameters: dict[str, Any]) -> dict[str, Any]:
-    """The parameters, with those left open set as version 1 set them."""
+def defaults(parameters: dict[str, Any]) -> dict[str, Any]:
+    """What version 1 chose for the parameters that were left open."""
     model, adam = (
         MODELS.get(parameters["model"], parameters["model"]),
         parameters["optimiser"] == "adam",
     )
     pretrained, options = parameters["vectors"] is not None, parameters["options"] or {}
-    defaults: dict[str, Any] = {"batch_size": 25, "word_dropout": 0.0, "embedding_dropout": 0}
-    defaults |= {"freeze": pretrained and not options.get("multichannel"), "average": 1.0}
-    defaults |= {"schedule": {}, "select": "accuracy"}
+    defaults = {"freeze": pretrained and not options.get("multichannel"), "select": "accuracy"}
     if model is CNN:
         defaults |= {"batch_size": 50, "word_dropout": 0.1}
-    if adam:
-        defaults["learning_rate"] = 0.003 if model in (TreeLSTM, ChildSumTreeLSTM) else 0.001
+    if adam and model in (TreeLSTM, ChildSumTreeLSTM):
+        defaults["learning_rate"] = 0.003
     if adam and pretrained and parameters["freeze"] is False and issubclass(model, TreeLSTM):
         defaults |= {"embedding_learning_rate": 0.0005, "embedding_dropout": 0.25}
-    return {
-        name: defaults.get(name) if value is None else value for name, value in parameters.items()
-    }
+    return defaults
 
 
 def check_class(path: Any, name: str, model: type) -> None:
@@ -52,19 +48,21 @@ def check_class(path: Any, name: str, model: type) -> None:
         )
 
 
-def checkpoint(
-    stored: dict[str, Any], run: dict[str, Any], model: type, names: list[str]
-) -> dict[str, str]:
+def checkpoint(stored: dict[str, Any], run: dict[str, Any], trainer: Any) -> dict[str, str]:
     """Update `stored` in place, and give each tensor's key: version 1 numbered them."""
-    old, added = stored["run"], added_tensors(model)
+    old, model = stored["run"], trainer.settings.model
+    added = added_tensors(model)
     if "model code" in old and container.to_json(_code(model)) != container.to_json(
         old["model code"][1]
     ):
         old["model"] = None
     old["layers"] |= {name: shape for name, shape in run["layers"].items() if name in added}
     old |= {name: value for name, value in run.items() if not value and not old.get(name)}  # off
+    if not (old["epochs"] or old["steps"]):
+        per_epoch = -(-len(trainer.train) // old["batch_size"])
+        old["epochs"] = max(10, -(-300 // per_epoch))
     old["select"], stored["behaviour"] = "accuracy", []
-    kept = [name for name in names if name.split("/")[1] not in added]
+    kept = [name for name in trainer.tensors() if name.split("/")[1] not in added]
     return {name: str(place) for place, name in enumerate(kept)}
 
 

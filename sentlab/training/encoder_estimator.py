@@ -116,14 +116,15 @@ class EncoderEstimator(TextEstimator):
         """
         parameters = snapshot(self.get_params(deep=False))
         checkpoint = Checkpoint(self.checkpoint) if self.checkpoint else None
-        if checkpoint and checkpoint.has_first_defaults:
-            parameters = version_1.with_defaults(parameters)
-        settings, device = resolve(snapshot(parameters)), choose_device(self.device)
+        old = (
+            version_1.defaults(parameters) if checkpoint and checkpoint.has_first_defaults else None
+        )
+        settings, device = resolve(parameters, own=old), choose_device(self.device)
         earlier = self._fitted if self.warm_start and self.__sklearn_is_fitted__() else None
         if earlier:
             warm_start.check_unchanged(earlier, settings)
         reader, labels, train, dev = prepare(settings, X, y, dev, sample_weight, earlier)
-        settings, sample = resolve(snapshot(parameters), len(train)), train.made_up()
+        settings, sample = resolve(snapshot(parameters), len(train), old), train.made_up()
 
         with seeded(CPU, settings.seed):  # so that every device starts alike
             table = starting_vectors(settings, len(labels.classes), reader)
@@ -132,7 +133,7 @@ class EncoderEstimator(TextEstimator):
                 if earlier
                 else Network(settings, labels.classes, table)
             )
-        if checkpoint and checkpoint.has_first_defaults:
+        if old:
             version_1.space_evenly(network.head)
         network.place(device, reader.made_up(sample), settings.seed)
         fitted = Fitted(parameters, reader, network, labels, sample)

@@ -90,24 +90,25 @@ class Network(nn.Module):
         """The sentence vectors: with a `forward` of its own, the last linear layer's input."""
         if self.fast:
             return self.fast(batch)
-        if getattr(self.model.forward, "__module__", "").startswith("sentlab."):
-            return self.model.encode(*_arguments(batch)[0])
-        return self._last_linear_call(batch)[0]
+        if not getattr(self.model.forward, "__module__", "").startswith("sentlab."):
+            if call := self._last_linear_call(batch):
+                return call[0]
+            if not hasattr(self.model, "encode"):
+                raise ValueError(f"{type(self.model).__name__} has no linear layer and no `encode`")
+        return self.model.encode(*_arguments(batch)[0])
 
     @torch.no_grad()
     def last_layer(self, sample: Examples) -> nn.Linear:
         [((batch,), _)] = load(sample, [np.arange(1)], self.device)
-        weight = self.eval()._last_linear_call(batch)[1]
+        call = self.eval()._last_linear_call(batch)
         for layer in self.model.modules():
-            if isinstance(layer, nn.Linear) and layer.weight is weight:
+            if call and isinstance(layer, nn.Linear) and layer.weight is call[1]:
                 return layer
         raise ValueError(f"this {type(self.model).__name__} has no last linear layer")
 
     def _last_linear_call(self, batch: Batch) -> tuple[Tensor, ...]:
         with _LinearCalls() as calls:
             self.as_written(batch)
-        if not calls.last:
-            raise ValueError(f"this {type(self.model).__name__} has no last linear layer")
         return calls.last
 
     @torch.no_grad()

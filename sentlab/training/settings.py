@@ -14,6 +14,10 @@ from sentlab.evaluation.selection import CRITERIA
 from sentlab.models import HEADS, MODELS, Head, ValueHead
 from sentlab.training.optimiser import RULES
 
+# A default that is a pair gives its values for these numbers of examples, and slides between them.
+FEW, MANY = 1_000, 8_000
+FEWEST_STEPS = 300  # for a model with no default: ten epochs of a small table are too few updates
+
 # What a model's class may set in `training_defaults`: those that `Classifier` leaves as None.
 _OPEN = (
     *("batch_size", "epochs", "learning_rate", "embedding_learning_rate", "schedule", "max_norm"),
@@ -51,38 +55,68 @@ def snapshot(parameters: Mapping[str, Any]) -> dict[str, Any]:
     return {k: deepcopy(v) if isinstance(v, dict) else v for k, v in parameters.items()}
 
 
-def resolve(parameters: Mapping[str, Any], examples: int | None = None) -> Settings:
-    """The one place where a setting that was left as None gets its value."""
+def resolve(
+    parameters: Mapping[str, Any], examples: int | None = None, own: Mapping[str, Any] | None = None
+) -> Settings:
+    """The one place where a setting that was left as None gets its value.
+
+    Some defaults depend on the number of training `examples`. `own` replaces the model's defaults.
+    """
     chosen: Any = {k: v.item() if isinstance(v, np.generic) else v for k, v in parameters.items()}
     regression = "supervise" not in chosen  # a Regressor lacks the settings that concern classes
     chosen |= {"supervise": "root", "subtrees": 1, "class_weight": None, "select": None} | chosen
     _check(chosen)
     model = _find_class("model", chosen["model"], MODELS, nn.Module)
-    options, pretrained = dict(chosen["options"] or {}), chosen["vectors"] is not None
-    if options.get("multichannel") and chosen["freeze"]:
-        raise ValueError("a multichannel CNN tunes one of its channels: leave out freeze=True")
-    own = _inherited(model, "training_defaults")
-    if pretrained and chosen["freeze"] is False and chosen["optimiser"] == "adam":
-        own |= _inherited(model, "tuning_defaults")
-    if chosen["optimiser"] != "adam":  # a class's rates are for Adam
-        own = {name: value for name, value in own.items() if "learning_rate" not in name}
-    if chosen["steps"]:
-        own.pop("epochs", None)
-    defaults = {
-        "batch_size": 25,
-        "word_dropout": 0.0,
-        "learning_rate": RULES[chosen["optimiser"]][2],
-    }
-    defaults |= {"average": 1.0, "freeze": False} | own
-    chosen = {k: defaults.get(k) if v is None else v for k, v in chosen.items()}
-    _check(chosen)
-    if pretrained and not options.get("multichannel") and parameters["freeze"] is None:
-        chosen["freeze"] = own.get("freeze", "pretrained")  # only the pretrained rows are fixed
-    chosen["embedding_learning_rate"] = chosen["embedding_learning_rate"] or chosen["learning_rate"]
     head = _find_class("head", chosen["head"], HEADS, Head)
     if issubclass(head, ValueHead) != regression:
         raise ValueError("a Regressor takes a ValueHead, and a Classifier takes any other head")
+    options, pretrained = dict(chosen["options"] or {}), chosen["vectors"] is not None
+    if options.get("multichannel") and chosen["freeze"]:
+        raise ValueError("a multichannel CNN tunes one of its channels: leave out freeze=True")
+
+    own = dict(own or _model_defaults(model, chosen, examples or MANY))
+    epochs = own.pop("epochs", None)
+    defaults = {"batch_size": 25, "word_dropout": 0.0, "average": 1.0}
+    defaults["learning_rate"] = RULES[chosen["optimiser"]][2]
+    fixed = pretrained and not options.get("multichannel") and "pretrained"  # only those rows
+    chosen = {
+        k: (defaults | {"freeze": fixed} | own).get(k) if v is None else v
+        for k, v in chosen.items()
+    }
+    _check(chosen | {"freeze": bool(chosen["freeze"])})
+    chosen["embedding_learning_rate"] = chosen["embedding_learning_rate"] or chosen["learning_rate"]
+    if not (chosen["epochs"] or chosen["steps"]):
+        steps_per_epoch = math.ceil((examples or MANY) / chosen["batch_size"])
+        chosen["epochs"] = epochs or max(10, math.ceil(FEWEST_STEPS / steps_per_epoch))
     return Settings(**chosen | {"model": model, "head": head, "options": options})
+
+
+def _model_defaults(model: type, chosen: Mapping[str, Any], examples: int) -> dict[str, Any]:
+    own = _inherited(model, "training_defaults")
+    if (
+        chosen["vectors"] is not None
+        and chosen["freeze"] is False
+        and chosen["optimiser"] == "adam"
+    ):
+        own |= _inherited(model, "tuning_defaults")
+    if chosen["optimiser"] != "adam":  # a class's rates are for Adam
+        own = {name: value for name, value in own.items() if "learning_rate" not in name}
+
+    def between(x: float, ends: tuple, values: tuple) -> float:
+        return math.exp(np.interp(math.log(x), np.log(ends), np.log(values)))
+
+    pairs = {name: value for name, value in own.items() if isinstance(value, tuple)}
+    own |= {name: between(examples, (FEW, MANY), pair) for name, pair in pairs.items()}
+    if chosen["batch_size"] and pairs.keys() >= {"batch_size", "learning_rate"}:
+        own["learning_rate"] = between(
+            chosen["batch_size"], pairs["batch_size"], pairs["learning_rate"]
+        )
+    if "epochs" in pairs:  # under FEW examples, more epochs make up the same number of steps
+        batch_size = chosen["batch_size"] or own.get("batch_size", 25)
+        own["epochs"] *= max(1, math.ceil(FEW / batch_size) / math.ceil(examples / batch_size))
+    for name in pairs:
+        own[name] = round(own[name]) if name in _COUNTS else float(f"{own[name]:.2g}")
+    return own
 
 
 def _inherited(model: type, attribute: str) -> dict[str, Any]:

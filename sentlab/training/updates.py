@@ -14,8 +14,6 @@ from sentlab.training.optimiser import Optimiser
 from sentlab.training.settings import Settings
 
 AVERAGES_PER_ROUND = 16  # averaging at every step would cost a pass over the whole word table
-DEFAULT_EPOCHS = 10
-FEWEST_DEFAULT_STEPS = 300  # ten epochs of a small table are too few updates to learn from
 
 
 class Updater:
@@ -24,8 +22,7 @@ class Updater:
     def __init__(self, network: Network, settings: Settings, train: Examples) -> None:
         self.settings, self.steps_done = settings, 0
         self.steps_per_epoch = -(-len(train) // settings.batch_size)
-        epochs = max(DEFAULT_EPOCHS, -(-FEWEST_DEFAULT_STEPS // self.steps_per_epoch))
-        self.total_steps = settings.steps or (settings.epochs or epochs) * self.steps_per_epoch
+        self.total_steps = settings.steps or settings.epochs * self.steps_per_epoch
         self.round_steps = settings.evaluate_every or self.steps_per_epoch
 
         self.weights: dict[str, Tensor] = {
