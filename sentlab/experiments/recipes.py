@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from copy import deepcopy
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from sentlab.data import DATASETS
@@ -11,6 +11,15 @@ from sentlab.experiments.protocols import VARIANTS
 from sentlab.training import Classifier, TransformerClassifier
 
 VECTORS = "spacy"  # stands in for the papers' word2vec, which is four times the download
+
+# What a recipe has unless it says otherwise. No training setting is left to an estimator's
+# defaults, so those can change and the stored runs stay valid. `_pinned` adds the rest.
+PINNED: dict[Callable[..., Any], dict[str, Any]] = {
+    Classifier: {"optimiser": "adam", "learning_rate": 0.001, "schedule": {}, "batch_size": 25}
+    | {"word_dropout": 0, "embedding_dropout": 0, "average": 0},
+    TransformerClassifier: {"epochs": 2, "batch_size": 32, "learning_rate": 0.0001}
+    | {"frozen_layers": 0, "dropout": 0.0},
+}
 
 
 @dataclass(frozen=True)
@@ -21,7 +30,22 @@ class Recipe:
     make: Callable[..., Any] = Classifier
 
     def but(self, **changes: Any) -> "Recipe":
-        return Recipe({**self.parameters, **changes}, self.by_dataset, self.uses_dev, self.make)
+        return replace(self, parameters=_changed(self.parameters, changes))
+
+
+def _changed(parameters: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
+    """`epochs` and `steps` both say how long to train, so a change of one replaces the other."""
+    replaced = ("epochs", "steps") if changes.get("epochs") or changes.get("steps") else ()
+    return {k: v for k, v in parameters.items() if k not in replaced} | dict(changes)
+
+
+def _pinned(make: Callable[..., Any], parameters: dict[str, Any]) -> dict[str, Any]:
+    chosen = deepcopy(PINNED.get(make, {})) | parameters
+    if make is Classifier:  # these two follow other settings, as the caller has changed them
+        tunes_a_copy = (chosen.get("options") or {}).get("multichannel")
+        chosen.setdefault("freeze", chosen.get("vectors") is not None and not tunes_a_copy)
+        chosen.setdefault("embedding_learning_rate", chosen["learning_rate"])
+    return chosen
 
 
 def _first_paper(epochs: int, exceptions: Mapping[str, int], **variant: Any) -> Recipe:
@@ -33,8 +57,6 @@ def _first_paper(epochs: int, exceptions: Mapping[str, int], **variant: Any) -> 
         "schedule": {8: 0.5, 16: 0.05},
         "l2": 0.15,
         "random_range": 0.5,
-        "word_dropout": 0,
-        "average": 0,
         "epochs": epochs,
         "options": {"batchwise": True},  # our one shortcut; the audit measures what it costs
     }
@@ -44,7 +66,7 @@ def _first_paper(epochs: int, exceptions: Mapping[str, int], **variant: Any) -> 
 
 def _second_paper(model: str, learning_rate: float, **variant: Any) -> Recipe:
     """Elbaghdadi and Hussain's section 4.2. They give no batch size; 25 is Tai's."""
-    shared = {"steps": 10_000, "batch_size": 25, "evaluate_every": 250, "average": 0}
+    shared = {"steps": 10_000, "batch_size": 25, "evaluate_every": 250}
     return Recipe({"model": model, "learning_rate": learning_rate} | shared | variant)
 
 
@@ -98,7 +120,7 @@ RECIPES |= {
 # past its best within a few epochs, so patience spares those rungs the rest.
 _rung = Recipe(
     {"model": "tree-lstm", "learning_rate": 0.003, "epochs": 10, "batch_size": 25}
-    | {"random_range": 0.05, "word_dropout": 0, "embedding_dropout": 0, "average": 0}
+    | {"random_range": 0.05}
 )
 RUNGS: dict[str, dict[str, Any]] = {
     "ladder-start": {"vectors": "word2vec-sample", "patience": 3},
@@ -143,7 +165,6 @@ RECIPES["cnn-tuned"] = Recipe(
         "l2": 0.05,
         "word_dropout": 0.1,
         "embedding_dropout": 0.25,
-        "average": 0,
     },
     by_dataset={
         "sst5": {"supervise": "subtrees", "subtrees": 40_000, "epochs": 3, "evaluate_every": 250},
@@ -164,6 +185,7 @@ def recipe(name: str, seed: int = 0, dataset: str | None = None, **changes: Any)
         seed: Decides the starting weights, the batches and the dropout. Baselines have none.
         dataset: Some recipes differ by data set, such as in their epochs. Name one to get those.
         changes: Any other parameters of the classifier, such as `vectors="word2vec"`.
+            `epochs` replaces a recipe's `steps`, and `steps` its `epochs`.
     """
     if name not in RECIPES:
         raise ValueError(f"unknown recipe {name!r}; choose from {', '.join(RECIPES)}")
@@ -172,5 +194,5 @@ def recipe(name: str, seed: int = 0, dataset: str | None = None, **changes: Any)
     chosen = RECIPES[name]
     base = VARIANTS[dataset][0] if dataset in VARIANTS else dataset
     parameters = deepcopy({**chosen.parameters, **chosen.by_dataset.get(base or "", {})})
-    estimator = chosen.make(**parameters | changes)
+    estimator = chosen.make(**_pinned(chosen.make, _changed(parameters, changes)))
     return estimator.set_params(seed=seed) if "seed" in estimator.get_params() else estimator

@@ -125,7 +125,7 @@ def test_the_key_follows_the_numbers_in_the_vectors_and_the_rows(tmp_path, monke
 
 def test_the_key_follows_a_default_that_the_recipe_leaves_open(monkeypatch):
     before = Identifier().identify(Run("toy", "quick"))["key"]
-    monkeypatch.setattr("sentlab.training.settings.DEFAULT_BATCH_SIZE", 26)
+    monkeypatch.setattr(sl.models.CBOW, "training_defaults", {"max_norm": 3}, raising=False)
     assert Identifier().identify(Run("toy", "quick"))["key"] != before
 
 

@@ -46,6 +46,24 @@ def test_a_recipe_is_a_fresh_estimator_that_some_study_runs(name):
     assert name in {run.recipe for run in STORED}
 
 
+@pytest.mark.parametrize("name", [name for name in RECIPES if RECIPES[name].make is sl.Classifier])
+def test_a_recipe_leaves_no_training_setting_to_the_defaults(name):
+    chosen = sl.experiments.recipe(name).get_params()
+    pinned = ["freeze", "batch_size", "learning_rate", "embedding_learning_rate", "schedule"]
+    assert None not in [chosen[one] for one in [*pinned, "word_dropout", "embedding_dropout"]]
+    assert [chosen["epochs"], chosen["steps"]].count(None) == 1
+
+
+def test_a_change_to_a_recipe_carries_the_settings_that_follow_it():
+    recipe = sl.experiments.recipe
+    assert (recipe("lstm", epochs=2).epochs, recipe("lstm", epochs=2).steps) == (2, None)
+    assert recipe("cnn-rand", dataset="mr", steps=5).epochs is None
+    assert recipe("cbow", learning_rate=0.1).embedding_learning_rate == 0.1
+    assert recipe("cnn-tuned", learning_rate=0.1).embedding_learning_rate == 0.001
+    assert recipe("cbow", vectors="spacy").freeze
+    assert not recipe("lstm", vectors=None).freeze
+
+
 def test_editing_one_classifier_leaves_its_recipe_alone():
     sl.experiments.recipe("cnn-static").schedule.clear()
     assert sl.experiments.recipe("cnn-static").schedule == {8: 0.5, 16: 0.05}
