@@ -26,6 +26,7 @@ ROWS = {
     "opi": {"topics": 7086},
     "tweet": {"tweets.csv": 25524, "tweets_test.csv": 6000},
     "polite": {"wikipedia.annotated.csv": 4353},
+    "banking77": {"train.csv": 10003, "test.csv": 3080},
 }
 POLARITIES = ("negative", "positive")
 QUESTION_TYPES = {
@@ -158,6 +159,13 @@ def _polite(rating: int | str = 1) -> Dataset:
     return Dataset("polite", _split(rows), None, None, ["impolite", "polite"])
 
 
+def _banking77() -> Dataset:
+    files = _read("banking77", partial(_records, columns=["text", "category"]))
+    names = sorted({name for file in files for _, name in file})
+    train, test = (_split([(text, names.index(name)) for text, name in file]) for file in files)
+    return Dataset("banking77", train, None, test, names)
+
+
 _LOADERS: dict[str, Callable[..., Dataset]] = {
     "sst5": _sst5,
     "sst2": _sst2,
@@ -170,6 +178,7 @@ _LOADERS: dict[str, Callable[..., Dataset]] = {
     "opi": _opi,
     "tweet": _tweet,
     "polite": _polite,
+    "banking77": _banking77,
     "toy": toy.load,
 }
 DATASETS = tuple(_LOADERS)

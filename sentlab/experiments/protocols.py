@@ -11,7 +11,7 @@ from sentlab.data import Dataset, Split
 from sentlab.evaluation.holdout import same_text
 
 FOLDS = 10
-WITH_TEST_SET = ("sst5", "sst2", "trec", "trec-leaked", "tweet", "toy")
+WITH_TEST_SET = ("sst5", "sst2", "trec", "trec-leaked", "tweet", "banking77", "toy")
 
 # Other readings of a data set, for the audit: the set's name, and `sentlab.data.load`'s options.
 VARIANTS: dict[str, tuple[str, dict[str, Any]]] = {

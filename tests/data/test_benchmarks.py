@@ -85,6 +85,15 @@ def test_tweet_has_no_header(lay_out):
     assert named(sl.data.load("tweet"), "test") == [("NA", "author 3"), ("two\nlines", "author 0")]
 
 
+def test_banking77_numbers_its_intents_alike_in_both_files(lay_out):
+    train, test = b'"Lost\nit",lost\nA fee?,fee\n', b"Why pay?,fee\nGone,lost\n"
+    header = b"text,category\n"
+    lay_out("banking77", 2, {"train.csv": header + train, "test.csv": header + test})
+    banking = sl.data.load("banking77")
+    assert named(banking) == [("Lost\nit", "lost"), ("A fee?", "fee")]
+    assert named(banking, "test") == [("Why pay?", "fee"), ("Gone", "lost")]
+
+
 def test_polite_readings(lay_out):
     rows = "".join(f"r{row},{10 + row},{17 - row},{row / 10}\r\n" for row in range(8))
     content = f"Request,Score1,Score2,Normalized Score\r\n{rows}".encode()
@@ -135,6 +144,7 @@ def test_wrong_names_list_the_right_ones():
         ("opi", 51, [7086, None, None]),
         ("tweet", 10, [25524, None, 6000]),
         ("polite", 2, [4353, None, None]),
+        ("banking77", 77, [10003, None, 3080]),
     ],
 )
 def test_published_counts(name, classes, sizes):
