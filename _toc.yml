@@ -39,6 +39,7 @@ parts:
       - file: book/embeddings
       - file: book/parser
       - file: book/classifier
+      - file: book/error-analysis
       - file: book/experiments
       - file: book/command-line
       - file: book/performance

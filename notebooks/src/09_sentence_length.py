@@ -11,10 +11,11 @@
 # prediction. In this chapter we put the five claims on trial.
 #
 # By the end you will be able to put an interval on an accuracy, test whether one model beats
-# another, and tell a real effect of length from one that the labels produce.
+# another, tell a real effect of length from one that the labels produce, and do all this for your
+# own models.
 #
-# The chapter runs in seconds. It trains nothing and downloads nothing: the predictions ship with
-# the package, and are the real ones in either profile.
+# The chapter runs in under a minute and downloads nothing. The predictions ship with the package,
+# and are the real ones in either profile. Only the last section trains models, on toy data.
 
 # %%
 import sentlab as sl
@@ -25,13 +26,18 @@ book = sl.notebook.start()
 # ## The evidence
 #
 # The models are those of chapters [5](05_bags_of_words.ipynb), [7](07_lstm.ipynb) and
-# [8](08_tree_lstm.ipynb), trained as the paper describes. `pt-deep-cbow` is Deep CBOW on pretrained
-# vectors, which the three simpler bags of words lack and all the later models have. `subtree-lstm`
-# is the Tree-LSTM with 8,000 labelled phrases added to its training set. We add `ordinal-lstm` from
-# chapter 7, and `tree-lstm-tuned`, the best model of the [next chapter](10_reproduction.ipynb).
+# [8](08_tree_lstm.ipynb). `pt-deep-cbow` is Deep CBOW on pretrained vectors, which the three
+# simpler bags of words lack and all the later models have. `subtree-lstm` is the Tree-LSTM with
+# 8,000 labelled phrases added to its training set. We add `ordinal-lstm` from chapter 7, and
+# `tree-lstm-tuned`, the best model of the [next chapter](10_reproduction.ipynb).
 #
-# For each model we make a table with a row for each seed and a column for each test sentence,
-# which says whether that run got that sentence right. All that follows is arithmetic on these.
+# We follow the paper's description, but our runs differ from its runs in two ways. Our pretrained
+# vectors are a pruned set of GloVe vectors, where the paper has word2vec's. And the paper gives no
+# batch size, so our 25 is a guess. Either could change which model wins.
+#
+# A *study* holds several models' predictions on the same test sentences. For each model, `scores`
+# gives a table with a row for each seed and a column for each sentence, which says whether that run
+# got that sentence right. All that follows is arithmetic on these tables.
 
 # %%
 import matplotlib.pyplot as plt
@@ -40,10 +46,10 @@ import pandas as pd
 
 models = ["bow", "cbow", "deep-cbow", "pt-deep-cbow", "regression-lstm", "ordinal-lstm", "lstm"]
 models += ["subtree-lstm", "tree-lstm", "tree-lstm-tuned"]
-sentences = sl.experiments.sst_sentences()
-labels = sentences.label.to_numpy()
-predicted = {model: sl.experiments.predictions(model) for model in models}
-right = {model: answers == labels for model, answers in predicted.items()}
+borrowed = ["ladder-vectors", "ladder-phrases", "lstm-phrases"]  # for two of the tests below
+study = sl.experiments.load_study(models + borrowed)
+sentences, labels = study.rows, study.rows.label.to_numpy()
+right = {model: study.scores(model) for model in models}
 
 first_sentences = pd.DataFrame(right["lstm"][:, :12].astype(int))
 first_sentences.rename_axis(index="seed", columns="sentence")
@@ -61,7 +67,8 @@ first_sentences.rename_axis(index="seed", columns="sentence")
 # all. The draw A, A, C, D, B scores 80%, and the draw E, D, B, E, C scores 40%. Repeat this a few
 # thousand times, and the middle 95% of the scores is a *95% interval*. The method is called the
 # *bootstrap* (Efron 1979). To allow for both kinds of luck, we draw the rows as well as the
-# columns.
+# columns. We try it on the model whose seeds agree best, the LSTM, and on the one whose seeds agree
+# least, Deep CBOW.
 
 # %%
 random = np.random.default_rng(0)
@@ -71,47 +78,63 @@ def redraw(count):
     return random.integers(count, size=count)
 
 
-table = right["lstm"]
-seeds, size = table.shape
-luck = {
-    "seeds": [table[redraw(seeds)].mean() for _ in range(2000)],
-    "sentences": [table[:, redraw(size)].mean() for _ in range(2000)],
-    "both": [table[redraw(seeds)][:, redraw(size)].mean() for _ in range(2000)],
-}
+def resample(table):
+    seeds, size = table.shape
+    return {
+        "seeds": [table[redraw(seeds)].mean() for _ in range(2000)],
+        "sentences": [table[:, redraw(size)].mean() for _ in range(2000)],
+        "both": [table[redraw(seeds)][:, redraw(size)].mean() for _ in range(2000)],
+    }
+
+
+luck = {model: resample(right[model]) for model in ["lstm", "deep-cbow"]}
 
 # %% tags=["hide-input"]
-figure, panels = plt.subplots(3, sharex=True, figsize=(7.5, 3.8))
-for axes, (kind, scores) in zip(panels, luck.items(), strict=True):
-    points = 100 * np.array(scores)
-    axes.hist(
-        points, bins=100 * table.mean() + np.arange(-4, 4, 0.1), color=sl.plots.colour("lstm")
-    )
-    low, high = np.percentile(points, [2.5, 97.5])
-    axes.axvspan(low, high, color="grey", alpha=0.15, lw=0)
-    axes.text(
-        0.01, 0.9, f"Redrawing {kind}:\n{low:.1f} to {high:.1f}", transform=axes.transAxes, va="top"
-    )
-    axes.set(yticks=[], ylabel="Draws")
-panels[0].set_title("The choice of sentences matters more than the choice of seeds")
-panels[2].set_xlabel("The LSTM's mean test accuracy (%); the middle 95% is shaded")
+figure, panels = plt.subplots(3, 2, sharex="col", figsize=(7.5, 4.2))
+for column, (model, draws) in zip(panels.T, luck.items(), strict=True):
+    edges = 100 * right[model].mean() + np.arange(-5, 4, 0.2)
+    for axes, (kind, scores) in zip(column, draws.items(), strict=True):
+        points = 100 * np.array(scores)
+        axes.hist(points, bins=edges, color=sl.plots.colour(model))
+        low, high = np.percentile(points, [2.5, 97.5])
+        axes.axvspan(low, high, color="grey", alpha=0.15, lw=0)
+        note = f"Redrawing {kind}:\n{low:.1f} to {high:.1f}"
+        axes.text(0.01, 1, note, transform=axes.transAxes, va="top", size=9)
+        axes.set(yticks=[], ylabel="Draws", ymargin=0.3)
+    column[0].set_title(model)
+figure.suptitle("Sentences matter for both models, and seeds much more for one")
+figure.supxlabel("Mean test accuracy of five runs (%); the middle 95% is shaded", size=10)
 sl.plots.show(
     figure,
-    alt="Three histograms of the LSTM's resampled accuracy. Redrawing seeds gives a narrow peak. "
-    "Redrawing sentences, or both, gives a spread of about two points on either side.",
+    alt="Histograms of resampled accuracy for two models. Redrawing seeds gives a narrow peak for "
+    "the LSTM and a wide one for Deep CBOW. Redrawing sentences gives both a wide one.",
 )
 
 # %% [markdown]
-# The narrow peak at the top is the kind of spread that papers usually report. It answers the
-# question "what if I train again?", and more seeds would shrink it to nothing. The wide one answers
-# "what would this model score on new reviews?", and only a larger test set can shrink it. The
-# package's `bootstrap` draws both, and agrees with our loop.
+# The middle row answers "what would this model score on new reviews?". It is nearly two points
+# either way for both models, and only a larger test set can shrink it. The top row shows how well
+# five seeds fix the *mean* accuracy. For the LSTM that hardly matters. For Deep CBOW it matters as
+# much as the sentences do.
+#
+# Two spreads over seeds are easy to confuse. The *standard deviation* (SD) of the runs answers
+# "what if I train once more?". It is what papers usually write after "±", and more seeds do not
+# shrink it. The *standard error* of the mean of $n$ runs is $\text{SD} / \sqrt{n}$. That is the
+# spread in the top row, and more seeds do shrink it. A study's table gives the SD, and an interval
+# that redraws both seeds and sentences.
 
 # %%
-estimate = sl.experiments.bootstrap(table)
-agree = np.allclose(estimate[1:], np.quantile(luck["both"], [0.025, 0.975]), atol=0.004)
+summary = study.table().loc[models]
+(100 * summary[["accuracy", "sd", "low", "high"]]).round(1)
+
+# %% [markdown]
+# The intervals come from the package's `bootstrap`, which agrees with our loop.
+
+# %%
+drawn = np.quantile(luck["lstm"]["both"], [0.025, 0.975])
+agree = np.allclose(summary.loc["lstm", ["low", "high"]], drawn, atol=0.004)
 book.expect(agree, "the package's interval is within 0.4 points of the one that we drew")
 axes = sl.plots.intervals(
-    {model: sl.experiments.bootstrap(right[model]) for model in models},
+    {model: summary.loc[model, ["accuracy", "low", "high"]] for model in models},
     title="Each interval is about four points wide, and many overlap",
 )
 sl.plots.show(
@@ -135,12 +158,16 @@ sl.notebook.show_source(sl.experiments.compare)
 # The p-value is twice the share of draws in which the gap vanishes or changes sign. A small one
 # says that luck of these two kinds is a poor explanation of the gap.
 #
-# One more precaution. A test at the 5% level cries wolf once in twenty tries, and we are about to
-# make eight. Holm's (1979) correction multiplies the smallest p-value by eight, the next by seven,
-# and so on, which keeps the chance of *any* false alarm under 5%. Two of the questions borrow
-# three-seed runs from the next chapter: a Tree-LSTM (`ladder-phrases`) and an LSTM that learn from
-# *all* the treebank's labelled phrases, and the same Tree-LSTM without them (`ladder-vectors`).
-# Before you run the cell, guess which of the eight gaps will survive.
+# One more precaution. When there is no real gap, a test at the 5% level gives a false positive 5%
+# of the time, and we are about to make eight tests. Holm's (1979) correction keeps the chance of
+# *any* false positive under 5%. Sort the p-values, and multiply the smallest by eight, the next by
+# seven, and so on. Then raise each result to the largest one so far (a *running maximum*), so that
+# the order stays the same, and cap it at 1. With three tests, 0.02, 0.025 and 0.04 first become
+# 0.06, 0.05 and 0.04, and then all become 0.06.
+#
+# Two of the questions borrow three-seed runs from the next chapter: a Tree-LSTM (`ladder-phrases`)
+# and an LSTM that learn from *all* the treebank's labelled phrases, and the same Tree-LSTM without
+# them (`ladder-vectors`). Before you run the cell, guess which of the eight gaps will survive.
 
 # %%
 questions = {
@@ -153,17 +180,13 @@ questions = {
     "regression": ("regression-lstm", "lstm"),
     "an ordinal head": ("ordinal-lstm", "lstm"),
 }
-for model in ["ladder-vectors", "ladder-phrases", "lstm-phrases"]:
-    right[model] = sl.experiments.predictions(model) == labels
-gaps = {name: sl.experiments.compare(right[a], right[b]) for name, (a, b) in questions.items()}
-tests = pd.DataFrame(gaps.values(), index=gaps.keys()) * [100, 100, 100, 1]
-tests["p, corrected"] = sl.experiments.holm(tests.p)
+tests = study.comparisons(questions) * [100, 100, 100, 1, 1]
 book.expect(
-    tests.loc["pretrained vectors", "p, corrected"] < 0.05,
+    tests.loc["pretrained vectors", "p_holm"] < 0.05,
     "the gain from pretrained vectors is significant after the correction",
 )
 tests = tests.round(3).round({"mean": 1, "low": 1, "high": 1})
-tests.rename(columns={"mean": "points gained"})
+tests.rename(columns={"mean": "points gained", "p_holm": "p, corrected"})
 
 # %% [markdown]
 # Pretrained vectors and word order are worth a few points each, and survive the correction. Look
@@ -172,10 +195,10 @@ tests.rename(columns={"mean": "points gained"})
 # phrases, and the loss from an ordinal head, would each pass as a test on its own, and just miss
 # after the correction.
 #
-# The surprise is the tree. In the paper's set-up our Tree-LSTM is no better than our LSTM. Given
-# every phrase's label it does lead, but by too little for this test set to be sure of. Be careful
-# with what that means. An interval that contains zero doesn't show that there is no effect; it
-# shows how large an effect could still be hiding, here up to about three points.
+# The surprise is the tree. In our version of the paper's set-up, our Tree-LSTM is no better than
+# our LSTM. Given every phrase's label it does lead, but by too little for this test set to be sure
+# of. Be careful with what that means. An interval that contains zero doesn't show that there is no
+# effect; it shows how large an effect could still be hiding, here up to about three points.
 #
 # ## The five bins
 #
@@ -184,22 +207,17 @@ tests.rename(columns={"mean": "points gained"})
 # wobble.
 
 # %%
-by_length = sentences.groupby("length_bin", observed=True)
-bins = list(by_length.indices.values())
-spans = [f"{low}–{high}" for low, high in by_length.length.agg(["min", "max"]).to_numpy()]
+(study.by_length("lstm") * [1, 100, 100, 100]).round(1)
 
 # %% tags=["hide-input"]
 figure, panels = plt.subplots(2, 5, sharex=True, sharey=True, figsize=(7.5, 4.8))
 for axes, model in zip(panels.flat, models, strict=True):
-    mean, low, high = 100 * np.array([sl.experiments.bootstrap(right[model][:, b]) for b in bins]).T
-    axes.fill_between(spans, low, high, color=sl.plots.colour(model), alpha=0.25, lw=0)
-    axes.plot(spans, mean, "o-", color=sl.plots.colour(model), ms=4)
+    sl.plots.by_length(study, [model], ax=axes).set(xlabel="", ylabel="")
     axes.set_title(model, size=9)
     axes.tick_params(axis="x", rotation=90, labelsize=8)
-    axes.grid(axis="y")
 figure.suptitle("With pretrained vectors, accuracy falls as sentences grow")
 figure.supxlabel("Words in the sentence (442 sentences a bin)", size=10)
-figure.supylabel("Test accuracy (%), with a 95% interval", size=10)
+figure.supylabel("Test accuracy, with a 95% interval", size=10)
 sl.plots.show(
     figure,
     alt="Ten small charts of accuracy against five bins of sentence length. The three with no "
@@ -222,8 +240,8 @@ sl.plots.show(
 
 # %%
 names = ["very negative", "negative", "neutral", "positive", "very positive"]
-mix = pd.crosstab(sentences.length_bin, sentences.label, normalize="index").set_axis(spans)
-mix = mix.rename(index=lambda span: f"share, {span} words")
+mix = pd.crosstab(sentences.length_bin, sentences.label, normalize="index")
+mix = mix.set_axis([f"share, {span} words" for span in study.by_length("lstm").index])
 mix.loc["the LSTM's accuracy"] = pd.Series(right["lstm"].mean(axis=0)).groupby(labels).mean()
 (100 * mix).set_axis(names, axis=1).round(1)
 
@@ -360,14 +378,14 @@ pd.DataFrame({kind: leads(chosen) for kind, chosen in kinds.items()})
 
 # %%
 heads = {"classification": "lstm", "ordinal": "ordinal-lstm", "regression": "regression-lstm"}
-errors = {head: np.abs(predicted[model] - labels) for head, model in heads.items()}
-summary = {
+errors = {head: np.abs(study.predictions[model] - labels) for head, model in heads.items()}
+mistakes = {
     head: {
         "right (%)": 100 * np.mean(error == 0),
         "one step off (%)": 100 * np.mean(error == 1),
         "two or more off (%)": 100 * np.mean(error >= 2),
         "mean absolute error": error.mean(),
-        "answers 'neutral' (%)": 100 * np.mean(predicted[heads[head]] == 2),
+        "answers 'neutral' (%)": 100 * np.mean(study.predictions[heads[head]] == 2),
     }
     for head, error in errors.items()
 }
@@ -375,7 +393,7 @@ print(f"{np.mean(labels == 2):.1%} of the sentences are neutral.")
 for head in ["ordinal", "regression"]:
     change = lead(errors[head] >= 2, errors["classification"] >= 2)
     print(f"{head}: errors of two or more steps change by {change} points")
-pd.DataFrame(summary).T.round(2)
+pd.DataFrame(mistakes).T.round(2)
 
 # %% tags=["hide-input"]
 figure, panels = plt.subplots(1, 2, sharex=True, sharey=True, figsize=(7.5, 3))
@@ -410,9 +428,12 @@ sl.plots.show(
 #
 # ## The verdicts
 #
+# These are verdicts on our runs, with other vectors than the paper's and a guessed batch size.
+# Where we disagree with the paper, either difference may be the cause.
+#
 # - *Word order matters.* **Upheld.** The LSTM beats the best bag of words by two or three points.
 #   The two differ in more than order, so chapter 7's shuffling is the cleaner test.
-# - *Trees beat sequences.* **Not shown.** There is no gain in the paper's set-up, and an uncertain
+# - *Trees beat sequences.* **Not shown.** There is no gain on sentences' labels, and an uncertain
 #   one with phrase labels.
 # - *Long sentences are harder.* **Upheld**, for models with pretrained vectors. The mix of labels
 #   is not the cause.
@@ -422,10 +443,34 @@ sl.plots.show(
 # - *Regression is a little worse.* **Upheld**, for accuracy, and by more than a little. It makes
 #   fewer large errors.
 #
+# ## Your own study
+#
+# `sl.experiments.run` trains your estimators on your data, and returns the same kind of study. Here
+# it runs two small models on the toy treebank, whose sentences are generated. Put your own models
+# and `Split`s in their place. Each run is kept in the folder, so the cell is quicker a second time.
+# A run is done again if you change its data, its settings or what its code computes.
+
+# %%
+toy = sl.data.load("toy")
+settings = {"dim": 32, "epochs": 5, "learning_rate": 0.02}
+rivals = {model: sl.Classifier(model, **settings) for model in ["cbow", "lstm"]}
+mine = sl.experiments.run(rivals, toy.train, toy.dev, toy.test, seeds=3, folder="runs", jobs=1)
+print(mine)
+mine.comparisons().round(3)
+
+# %%
+axes = sl.plots.by_length(mine, title="The same plot for a study of your own (toy data)")
+sl.plots.show(axes, alt="Accuracy against sentence length for two models, with intervals.")
+
+# %% [markdown]
+# `mine.scores("lstm")` and `mine.rows` can take the place of `right["lstm"]` and `sentences` in the
+# cells on length. With no test set, pass `folds=5` to cross-validate.
+# [The manual](../book/experiments.md) has the rest.
+#
 # ## Summary
 #
-# - A score depends on the seed and on the test sentences. On SST the sentences matter more, and the
-#   spread over seeds doesn't show it.
+# - A score depends on the seed and on the test sentences. The SD over seeds differs a lot between
+#   models, and never shows the luck of the sentences.
 # - To compare two models, bootstrap their difference on the same sentences, and correct for the
 #   number of questions that you ask.
 # - Before you believe a trend, look for a confounder and hold it equal.

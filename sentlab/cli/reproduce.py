@@ -4,8 +4,6 @@ from argparse import ArgumentParser, Namespace
 from contextlib import ExitStack
 from typing import Any
 
-import sentlab
-
 
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
@@ -22,12 +20,12 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    from sentlab.experiments.runner import select
+    from sentlab.experiments.runner import reproduce, select
+    from sentlab.experiments.tables import results, summarise
 
-    experiments = sentlab.experiments
     wanted = {name: getattr(arguments, name) for name in ("dataset", "recipe", "seed", "fold")}
     chosen = {(r.dataset, r.recipe, r.seed, r.fold or 0) for r in select(arguments.study, **wanted)}
-    stored = experiments.results().query("study == @arguments.study")
+    stored = results().query("study == @arguments.study")
     names = zip(stored.dataset, stored.recipe, stored.seed, stored.fold.fillna(0), strict=True)
     stored = stored.loc[[name in chosen for name in names]]
     if arguments.list:
@@ -40,7 +38,7 @@ def run(arguments: Namespace) -> None:
         if arguments.scheduler:
             _use_cluster(arguments.scheduler, stack)
         try:
-            yours = experiments.reproduce(
+            yours = reproduce(
                 arguments.study,
                 folder=arguments.out,
                 vectors=arguments.vectors,
@@ -50,8 +48,8 @@ def run(arguments: Namespace) -> None:
             )
         except ModuleNotFoundError as error:  # an extra, and the message says how to install it
             raise ValueError(str(error)) from None
-    table = experiments.summarise(yours).rename(columns={"accuracy": "yours"})
-    table["stored"] = experiments.summarise(stored).accuracy
+    table = summarise(yours).rename(columns={"accuracy": "yours"})
+    table["stored"] = summarise(stored).accuracy
     print("Test accuracy (%), with its SD over the runs and a 95% interval:")
     print(table.to_string(float_format=lambda share: f"{100 * share:.1f}", na_rep=""))
     print(f"Your runs are in {arguments.out}.")

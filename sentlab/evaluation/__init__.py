@@ -1,1 +1,1 @@
-"""Judging a classifier: held-out rows, baselines, reports and explanations."""
+"""Judging a model: held-out rows, baselines, statistics, reports and explanations."""

@@ -1,7 +1,7 @@
 """Setting rows aside for choosing or for testing."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from typing import Any
 
 import numpy as np
@@ -51,6 +51,29 @@ def held_rows(texts: Sequence[str], labels: Sequence[Any], share: float, seed: i
             f"{share:.0%} and leave every class something to learn from"
         )
     return held
+
+
+def deal_folds(labels: Sequence[Any], groups: Sequence[Hashable], folds: int) -> np.ndarray:
+    """Each row's fold. Classes are spread evenly, and the rows of a group stay together.
+
+    The folds are the same for every model and seed, so that models can be compared in pairs.
+    """
+    keys = np.array(groups, dtype=object)  # an array of strings pads each to the longest
+    _, first_rows, group_of = np.unique(keys, return_index=True, return_inverse=True)
+    # RandomState, because NumPy promises that its stream will never change.
+    shuffled = np.random.RandomState(0).permutation(len(first_rows))
+    by_class = shuffled[np.argsort(np.array(labels)[first_rows[shuffled]], kind="stable")]
+    return (by_class.argsort() % folds)[group_of]
+
+
+def text_folds(split: Split, folds: int) -> np.ndarray:
+    """Each row's fold, with copies of a text together. Few texts may fill fewer folds."""
+    if not isinstance(folds, int | np.integer) or folds < 2:
+        raise ValueError(f"folds must be a whole number from 2, not {folds!r}")
+    fold_of = deal_folds(split.labels, list(map(same_text, split.texts)), folds)
+    if not fold_of.any():
+        raise ValueError("cross-validation needs at least two different texts")
+    return fold_of
 
 
 def same_text(text: str) -> str:

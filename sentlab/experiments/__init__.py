@@ -1,14 +1,16 @@
-"""The evidence: recipes, the studies that run them, their stored results, and statistics."""
+"""The evidence: the book's studies and your own, their results, and statistics."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from sentlab.evaluation.statistics import accuracy_interval, bootstrap, compare, holm
 from sentlab.experiments.papers import published
 from sentlab.experiments.sentences import sst_sentences
-from sentlab.experiments.statistics import accuracy_interval, bootstrap, compare, holm
+from sentlab.experiments.study import Study, load_study
 from sentlab.experiments.tables import curves, predictions, results, summarise
 
 if TYPE_CHECKING:
+    from sentlab.experiments.own import run
     from sentlab.experiments.protocols import splits
     from sentlab.experiments.recipes import RECIPES, recipe
     from sentlab.experiments.runner import reproduce
@@ -17,16 +19,19 @@ if TYPE_CHECKING:
 __all__ = [
     "RECIPES",
     "STUDIES",
+    "Study",
     "accuracy_interval",
     "bootstrap",
     "compare",
     "curves",
     "holm",
+    "load_study",
     "predictions",
     "published",
     "recipe",
     "reproduce",
     "results",
+    "run",
     "splits",
     "sst_sentences",
     "summarise",
@@ -38,6 +43,7 @@ _TRAINING = {
     "recipe": "recipes",
     "STUDIES": "studies",
     "reproduce": "runner",
+    "run": "own",
     "splits": "protocols",
 }
 

@@ -16,7 +16,7 @@ from sentlab.experiments.records import digest
 from sentlab.experiments.runs import Run
 from sentlab.training import Classifier
 from sentlab.training.settings import resolve
-from sentlab.vectors import load
+from sentlab.vectors import Vectors, load
 
 
 class Identifier:
@@ -33,7 +33,7 @@ class Identifier:
             self.data[rows] = _data_digest(*rows)
         vectors = run.estimator().get_params().get("vectors")
         if vectors and vectors not in self.vectors:
-            self.vectors[vectors] = _vectors_digest(vectors)
+            self.vectors[vectors] = vectors_digest(vectors)
         identity = {
             "dataset": run.dataset,
             "recipe": run.recipe,
@@ -94,7 +94,7 @@ def _data_digest(dataset: str, fold: int | None) -> str:
     )
 
 
-def _vectors_digest(name: str) -> str:
-    vectors = load(name)
+def vectors_digest(given: Any) -> str:
+    vectors = given if isinstance(given, Vectors) else load(given)
     numbers = hashlib.sha256(np.ascontiguousarray(vectors.matrix).data).hexdigest()
     return digest([list(vectors.words), numbers])

@@ -1,6 +1,5 @@
 """What a run is trained and tested on: a data set's official splits, or one of ten folds."""
 
-from collections.abc import Hashable, Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -8,7 +7,7 @@ import numpy as np
 
 from sentlab import data
 from sentlab.data import Dataset, Split
-from sentlab.evaluation.holdout import same_text
+from sentlab.evaluation.holdout import deal_folds, same_text
 
 FOLDS = 10
 WITH_TEST_SET = ("sst5", "sst2", "trec", "trec-leaked", "tweet", "banking77", "toy")
@@ -31,20 +30,8 @@ def splits(dataset: str, fold: int | None = None) -> tuple[Split, Split | None, 
         raise ValueError(f"for {dataset}, fold must be {wanted}, not {fold!r}")
     rows = loaded.train
     groups = list(map(same_text, rows.texts)) if dataset == "opi-grouped" else range(len(rows))
-    tested = deal_folds(rows.labels, groups) == fold
+    tested = deal_folds(rows.labels, groups, FOLDS) == fold
     return rows.take(np.flatnonzero(~tested)), None, rows.take(np.flatnonzero(tested))
-
-
-def deal_folds(labels: Sequence[int], groups: Sequence[Hashable]) -> np.ndarray:
-    """Each row's fold. Classes are spread evenly, and the rows of a group stay together.
-
-    The folds are the same for every recipe and seed, so that recipes can be compared in pairs.
-    """
-    _, first_rows, group_of = np.unique(np.array(groups), return_index=True, return_inverse=True)
-    # RandomState, because NumPy promises that its stream will never change.
-    shuffled = np.random.RandomState(0).permutation(len(first_rows))
-    by_class = shuffled[np.argsort(np.array(labels)[first_rows[shuffled]], kind="stable")]
-    return (by_class.argsort() % FOLDS)[group_of]
 
 
 @lru_cache(maxsize=4)

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+import re
 import tempfile
 from collections.abc import Iterator
 from functools import reduce
@@ -12,7 +13,10 @@ from typing import Any
 
 from sentlab.files import atomic_path
 
-KIND, VERSION = "sentlab run", 1
+# Version 2 is a run of the reader's own study: it adds `behaviour`, its `predictions` are a list,
+# and it may have no accuracy. The book's runs are still written as version 1.
+KIND, VERSION = "sentlab run", 2
+OWN = "own"  # the data set and the study of such a run
 STORED = Path(__file__).with_name("stored")
 
 Record = dict[str, Any]
@@ -29,9 +33,12 @@ _FIELDS: dict[tuple[str, ...], Any] = {
     ("data_digest",): str,
     ("vectors_digest",): str | None,
     ("studies",): list,
-    ("scores", "accuracy"): int | float,
     ("rows", "test"): int,
     ("time",): dict,
+}
+_FIELDS_BY_VERSION: dict[int, dict[tuple[str, ...], Any]] = {
+    1: _FIELDS | {("scores", "accuracy"): int | float},
+    2: _FIELDS | {("scores",): dict, ("behaviour",): list, ("predictions",): list},
 }
 
 
@@ -40,8 +47,12 @@ def digest(value: Any) -> str:
 
 
 def path_of(folder: Folder, identity: Record) -> Path:
-    name = "{dataset}_{recipe}_{key}.json".format(**identity)
+    name = f"{identity['dataset']}_{_in_file_name(identity['recipe'])}_{identity['key']}.json"
     return Path(folder).expanduser() / name
+
+
+def _in_file_name(recipe: str) -> str:
+    return re.sub(r"[^\w.-]", "-", recipe, flags=re.ASCII)[:100]
 
 
 def check_writable(folder: Folder) -> None:
@@ -57,7 +68,7 @@ def check_writable(folder: Folder) -> None:
 
 def write(folder: Folder, record: Record) -> None:
     with atomic_path(path_of(folder, record)) as temporary:
-        stamped = {"format": KIND, "version": VERSION} | record
+        stamped = {"format": KIND, "version": 2 if "behaviour" in record else 1} | record
         temporary.write_text(json.dumps(stamped) + "\n", encoding="utf-8")
 
 
@@ -65,14 +76,19 @@ def read(path: Path) -> Record:
     return _parse(path.read_bytes(), path)
 
 
-def read_folder(folder: Folder) -> list[Record]:
+def read_folder(folder: Folder, start: str = "[!.]*") -> list[Record]:
     """A user's runs, each once, and in order, so that two recipes' folds line up."""
     place = Path(folder).expanduser()
     if not place.is_dir():
         raise FileNotFoundError(f"there is no folder of runs at {place}")
-    paths = place.glob(f"[!.]*_{'[0-9a-f]' * 16}.json")
+    paths = place.glob(f"{start}_{'[0-9a-f]' * 16}.json")
     runs = {run["key"]: run for run in map(read, sorted(paths))}.values()
     return sorted(runs, key=lambda r: (r["dataset"], r["recipe"], r["fold"] or 0, r["seed"]))
+
+
+def behaviours(folder: Folder, name: str) -> list[list[float]]:
+    """How the code behaved in each of the reader's runs of this name."""
+    return [run["behaviour"] for run in read_folder(folder, f"{OWN}_{_in_file_name(name)}")]
 
 
 def read_stored() -> Iterator[Record]:
@@ -87,7 +103,8 @@ def _parse(encoded: bytes, path: Path) -> Record:
         whole = record["format"] == KIND and record["version"] >= 1
         if whole and record["version"] <= VERSION:
             whole = all(
-                isinstance(reduce(getitem, names, record), kind) for names, kind in _FIELDS.items()
+                isinstance(reduce(getitem, names, record), kind)
+                for names, kind in _FIELDS_BY_VERSION[record["version"]].items()
             )
     except (KeyError, TypeError, ValueError):
         whole = False

@@ -3,7 +3,7 @@
 import os
 import threading
 import time
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from concurrent.futures import BrokenExecutor
 from dataclasses import replace
 from functools import cache
@@ -62,10 +62,14 @@ def reproduce(
         jobs = -1 if choose_device(device).type == "cpu" else 1
     if vectors not in PRETRAINED:  # a worker may have another working directory
         vectors = Path(vectors).expanduser().resolve()
-    runs = [replace(run, vectors=os.fspath(vectors)) for run in runs]
-    return to_frame(
-        run | {"studies": [study]} for run in complete(runs, folder, jobs, device, progress)
-    )
+    identifier = Identifier()  # this also downloads whatever is missing, before any worker starts
+    identities = {}
+    for declared in runs:
+        run = replace(declared, vectors=os.fspath(vectors))
+        studies = [name for name, grid in STUDIES.items() if declared in grid]
+        identities[run] = identifier.identify(run) | {"studies": studies}
+    done = complete(identities, folder, jobs, device, progress)
+    return to_frame(run | {"studies": [study]} for run in done)
 
 
 def select(study: str, **wanted: Collection[Any]) -> list[Run]:
@@ -86,11 +90,9 @@ def select(study: str, **wanted: Collection[Any]) -> list[Run]:
 
 
 def complete(
-    runs: Sequence[Run], folder: Folder, jobs: int, device: str = "auto", progress: bool = True
+    identities: Mapping[Run, Record], folder: Folder, jobs: int, device: str | None, progress: bool
 ) -> list[Record]:
     """Every run's record: read from the folder if it is there, else made now and written there."""
-    identifier = Identifier()  # this also downloads whatever is missing, before any worker starts
-    identities = {run: identifier.identify(run) for run in runs}
     paths = {run: records.path_of(folder, identity) for run, identity in identities.items()}
     done = {run: records.read(path) for run, path in paths.items() if path.exists()}
     missing = [run for run in identities if run not in done]
@@ -99,20 +101,22 @@ def complete(
         counts: dict[str, Any] = {"total": len(identities), "initial": len(done), "unit": "run"}
         with progress_bar(description="runs", show=progress, **counts) as bar:
             # Workers only compute. Records are written here, so a cluster needs no shared disk.
-            for run, measured in _as_they_end(missing, jobs, device):
-                declared = replace(run, vectors=VECTORS)
-                studies = [name for name, grid in STUDIES.items() if declared in grid]
-                done[run] = identities[run] | {"studies": studies} | measured
+            for place, measured in _as_they_end(missing, jobs, device):
+                run = missing[place]
+                done[run] = identities[run] | measured
                 records.write(folder, done[run])
-                bar.set_postfix_str(f"{run}: {measured['scores']['accuracy']:.1%}", refresh=False)
+                name, score = next(iter(measured["scores"].items()))
+                bar.set_postfix_str(f"{run}: {name} {score:.3f}", refresh=False)
                 bar.update()
-    return [done[run] for run in runs]
+    return [done[run] for run in identities]
 
 
-def _as_they_end(runs: Sequence[Run], jobs: int, device: str) -> Iterator[tuple[Run, Record]]:
+def _as_they_end(
+    runs: Sequence[Run], jobs: int, device: str | None
+) -> Iterator[tuple[int, Record]]:
     try:
         yield from Parallel(jobs, return_as="generator_unordered", batch_size=1)(
-            delayed(_measure)(run, device, os.getpid()) for run in runs
+            delayed(_measure)(place, run, device, os.getpid()) for place, run in enumerate(runs)
         )
     except BrokenExecutor as error:
         raise ChildProcessError(
@@ -121,10 +125,12 @@ def _as_they_end(runs: Sequence[Run], jobs: int, device: str) -> Iterator[tuple[
         ) from error
 
 
-def _measure(run: Run, device: str, caller: int) -> tuple[Run, Record]:
+def _measure(place: int, run: Run, device: str | None, caller: int) -> tuple[int, Record]:
     if os.getppid() == caller:
         _end_with(caller)
-    return run, execute(run, device)
+    if os.getpid() != caller:
+        run.check_worker()
+    return place, execute(run, device)
 
 
 @cache

@@ -6,9 +6,9 @@ from functools import cache
 import numpy as np
 import pandas as pd
 
+from sentlab.evaluation.statistics import accuracy_interval
 from sentlab.experiments import records
 from sentlab.experiments.records import Folder, Record
-from sentlab.experiments.statistics import accuracy_interval
 
 COLUMNS = [
     *("study", "dataset", "recipe", "seed", "fold"),
@@ -48,11 +48,7 @@ def summarise(runs: pd.DataFrame) -> pd.DataFrame:
     """
     rows = {}
     for pair, own in runs.drop_duplicates("key").groupby(["dataset", "recipe"], sort=False):
-        if own.duplicated(["seed", "fold"]).any() or own.setup.nunique() > 1:
-            raise ValueError(
-                f"the runs of {pair[1]} on {pair[0]} differ in their vectors, data or settings, so "
-                "they have no one mean: choose among them first, as by the column `setup`"
-            )
+        _refuse_mixture(own)
         estimate = accuracy_interval(own.accuracy, own.test_rows, own.fold.notna().any())
         rows[pair] = (len(own), estimate.mean, own.accuracy.std(), estimate.low, estimate.high)
     index = pd.MultiIndex.from_tuples(list(rows), names=["dataset", "recipe"])
@@ -62,7 +58,7 @@ def summarise(runs: pd.DataFrame) -> pd.DataFrame:
 def predictions(recipe: str, dataset: str = "sst5", folder: Folder | None = None) -> np.ndarray:
     """(seeds, sentences): the label that each run gave each test sentence of "sst5" or "sst2"."""
     runs = _runs_of(recipe, dataset, folder)
-    if "predictions" not in runs[0]:
+    if not isinstance(runs[0].get("predictions"), str):
         raise ValueError(f"predictions are kept for 'sst5' and 'sst2', not for {dataset!r}")
     return np.array([list(run["predictions"]) for run in runs]).astype(np.int64)
 
@@ -75,9 +71,19 @@ def curves(recipe: str, dataset: str = "sst5", folder: Folder | None = None) -> 
     return [pd.DataFrame(run["curve"]) for run in runs]
 
 
+def _refuse_mixture(runs: pd.DataFrame) -> None:
+    if runs.duplicated(["seed", "fold"]).any() or runs.setup.nunique() > 1:
+        raise ValueError(
+            f"the runs of {runs.recipe.iloc[0]} on {runs.dataset.iloc[0]} differ in their vectors, "
+            "data or settings, so they have no one mean: choose among them first, as by the "
+            "column `setup`"
+        )
+
+
 def _setup(run: Record) -> str:
     rows = run["data_digest"] if run["fold"] is None else None  # each fold has its own
-    return records.digest([run["settings"] | {"seed": None}, run["vectors_digest"], rows])
+    code = [run["behaviour"]] if "behaviour" in run else []
+    return records.digest([run["settings"] | {"seed": None}, run["vectors_digest"], rows, *code])
 
 
 def _runs_of(recipe: str, dataset: str, folder: Folder | None) -> list[Record]:
@@ -90,7 +96,7 @@ def _runs_of(recipe: str, dataset: str, folder: Folder | None) -> list[Record]:
                 + (", ".join(known) or "none")
             )
         runs = [run for run in runs if run[field] == wanted]
-    summarise(to_frame(runs))  # refuses a mixture
+    _refuse_mixture(to_frame(runs).drop_duplicates("key"))
     return sorted(runs, key=lambda run: (run["fold"] or 0, run["seed"]))
 
 

@@ -1,15 +1,20 @@
-"""Scores with their uncertainty, one row for each model."""
+"""Scores with their uncertainty."""
 
 from collections.abc import Mapping, Sequence
 from itertools import cycle
+from typing import TYPE_CHECKING
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
-from sentlab.plots.colours import INK, colour, colours
-from sentlab.plots.style import percent, prepare
+from sentlab.plots.colours import GREY, INK, PALETTE, colour, colours
+from sentlab.plots.style import add_legend, percent, prepare
+
+if TYPE_CHECKING:
+    from sentlab.evaluation.report import Report
+    from sentlab.experiments.study import Study
 
 MARKERS = ("x", "+", "1")
 
@@ -76,6 +81,51 @@ def intervals(
         values = [100 * figures.get(name, np.nan) for name in names]
         ax.plot(values, range(len(names)), marker, color=INK, ms=7, mew=1.5, label=source)
     _label_rows(ax, names, label)
+    return ax
+
+
+def by_length(
+    study: "Study",
+    models: Sequence[str] | None = None,
+    *,
+    title: str | None = None,
+    ax: Axes | None = None,
+) -> Axes:
+    """Each model's score on short and long texts, with 95% intervals. By default, every model."""
+    names = [models] if isinstance(models, str) else list(models or study.predictions)
+    tables, lines = [study.by_length(name) for name in names], []
+    ax, places = prepare(ax, title), np.arange(len(tables[0]))
+    shifts = np.linspace(-0.25, 0.25, len(names) + 2)[1:-1]  # so that bars don't hide one another
+    for table, shade, shift, marker in zip(tables, colours(names), shifts, cycle("osD^v")):
+        ax.vlines(places + shift, table.low, table.high, color=shade, lw=3, alpha=0.35)
+        lines += ax.plot(places + shift, table["mean"], marker=marker, color=shade, ms=4, lw=1.5)
+    ax.set_xticks(places, tables[0].index)
+    score = study.metric.replace("_", " ").capitalize()
+    ax.set(xlabel="Tokens in the text", ylabel=f"{score}, with a 95% interval")
+    if study.metric == "accuracy":
+        ax.yaxis.set_major_formatter(percent)
+    if len(names) > 1:
+        add_legend(ax, lines, names, loc="upper left", bbox_to_anchor=(1, 1))
+    ax.grid(axis="y")
+    return ax
+
+
+def reliability(
+    report: "Report", *, bins: int = 10, title: str | None = None, ax: Axes | None = None
+) -> Axes:
+    """Accuracy against confidence, with 95% intervals. Under the diagonal is overconfident."""
+    table = report.calibration(bins)
+    ax = prepare(ax, title, width=5.5, height=5)
+    ax.plot([0, 1], [0, 1], ls="--", lw=1, color=GREY, label="Perfect calibration")
+    ax.vlines(table.confidence, table.low, table.high, color=PALETTE[0], lw=4, alpha=0.35)
+    ax.plot(table.confidence, table.accuracy, "o-", color=PALETTE[0], label="The model")
+    for row in table.itertuples():
+        ax.annotate(f"{row.rows:,}", (row.confidence, 1.02), ha="center", size=8)
+    ax.set(xlabel="Confidence (top: rows in each bin)", ylabel="Accuracy, with a 95% interval")
+    ax.set(xlim=(0, 1.04), ylim=(0, 1.07))
+    for axis in (ax.xaxis, ax.yaxis):
+        axis.set_major_formatter(percent)
+    ax.legend(loc="lower right", frameon=False)
     return ax
 
 

@@ -1,5 +1,6 @@
 """The code on the prose pages runs as it is printed."""
 
+import joblib
 from markdown_it import MarkdownIt
 
 from tools.files import ROOT
@@ -7,7 +8,7 @@ from tools.files import ROOT
 
 def run(page):
     text = (ROOT / "book" / page).read_text(encoding="utf-8")
-    [code] = [block.content for block in MarkdownIt().parse(text) if block.info == "python"]
+    code, *_ = [block.content for block in MarkdownIt().parse(text) if block.info == "python"]
     names = {}
     exec(code, names)
     return names
@@ -16,6 +17,16 @@ def run(page):
 def test_the_landing_page_trains_a_model(capsys):
     run("intro.md")
     assert float(capsys.readouterr().out) > 0.4  # chance is 0.2
+
+
+def test_the_study_page_compares_two_models(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with joblib.parallel_config(backend="sequential"):
+        assert run("experiments.md")["study"].table().runs.tolist() == [3, 3]
+
+
+def test_the_error_analysis_page_finds_mistakes():
+    assert len(run("error-analysis.md")["report"].mistakes(5)) == 5
 
 
 def test_the_torchtext_page_makes_padded_batches():

@@ -4,15 +4,15 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from sentlab.training.holdout import same_text
 
 import sentlab as sl
+from sentlab.evaluation.holdout import same_text
 from sentlab.experiments.protocols import FOLDS, WITH_TEST_SET, deal_folds, splits
 
 
 @given(st.lists(st.integers(0, 3), min_size=1, max_size=200))
 def test_folds_share_out_the_rows_and_each_class_evenly(labels):
-    folds = deal_folds(labels, range(len(labels)))
+    folds = deal_folds(labels, range(len(labels)), FOLDS)
     for rows in [folds, *(folds[np.array(labels) == label] for label in set(labels))]:
         assert np.ptp(np.bincount(rows, minlength=FOLDS)) <= 1
 
@@ -20,7 +20,7 @@ def test_folds_share_out_the_rows_and_each_class_evenly(labels):
 @given(st.lists(st.tuples(st.integers(0, 3), st.sampled_from("abcdefghijklm")), min_size=1))
 def test_a_group_stays_in_one_fold(rows):
     labels, groups = zip(*rows, strict=True)
-    assert len(set(zip(groups, deal_folds(labels, groups), strict=True))) == len(set(groups))
+    assert len(set(zip(groups, deal_folds(labels, groups, FOLDS), strict=True))) == len(set(groups))
 
 
 def test_an_official_test_set_has_no_folds():

@@ -46,8 +46,7 @@ def vectors(tmp_path_factory):
 @pytest.fixture(scope="module")
 def serial(vectors, tmp_path_factory):
     runs = [Run(run.dataset, run.recipe, run.seed, vectors=str(vectors)) for run in SMALL]
-    done = runner.complete(runs, tmp_path_factory.mktemp("runs"), jobs=1, device="cpu")
-    return [record["scores"]["accuracy"] for record in done]
+    return [runner.execute(run, "cpu")["scores"]["accuracy"] for run in runs]
 
 
 def quick(folder, **options):
@@ -154,7 +153,7 @@ def test_a_worker_ends_with_its_parent():
 import os, time
 from sentlab.experiments import runner
 runner.execute = lambda *_: print("training", flush=True) or time.sleep(60) or print("finished")
-runner._measure(None, "cpu", os.getppid())
+runner._measure(0, runner.Run("toy", "majority"), "cpu", os.getppid())
 """
     script = f"import subprocess, sys; subprocess.run([sys.executable, '-c', {worker!r}])"
     with subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE) as parent:

@@ -1,5 +1,6 @@
 """How sure we can be of an accuracy, and of a difference between two."""
 
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -69,7 +70,7 @@ def holm(p_values: ArrayLike) -> np.ndarray:
     return raised.clip(max=1)[order.argsort()]
 
 
-def accuracy_interval(accuracies: ArrayLike, test_rows: ArrayLike, folds: bool) -> Estimate:
+def accuracy_interval(accuracies: ArrayLike, test_rows: ArrayLike, folds: bool = False) -> Estimate:
     """An interval from each run's accuracy alone, for data sets whose predictions aren't stored.
 
     With `folds`, every run has test rows of its own, and this is Wilson's interval for all of them.
@@ -85,6 +86,14 @@ def accuracy_interval(accuracies: ArrayLike, test_rows: ArrayLike, folds: bool) 
     centre = (mean + z**2 / (2 * n)) / shrink
     reach = z * np.sqrt(mean * (1 - mean) / n + z**2 / (4 * n**2) + seeds) / shrink
     return Estimate(float(mean), float(max(0, centre - reach)), float(min(1, centre + reach)))
+
+
+def resampled(measure: Callable[[np.ndarray], Sequence[float]], size: int) -> np.ndarray:
+    """(2, scores): the 95% intervals of whatever `measure` computes from some row numbers."""
+    random = np.random.default_rng(0)
+    draws = [measure(random.integers(size, size=size)) for _ in range(RESAMPLES // 2)]
+    ends = np.array([_middle(score) for score in np.transpose(draws)]).T
+    return ends if size >= FEWEST_SENTENCES else np.full_like(ends, np.nan)
 
 
 def _are_fractions(values: np.ndarray) -> bool:
