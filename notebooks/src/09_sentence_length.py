@@ -111,10 +111,10 @@ sl.plots.show(
 )
 
 # %% [markdown]
-# The middle row answers "what would this model score on new reviews?". It is nearly two points
-# either way for both models, and only a larger test set can shrink it. The top row shows how well
-# five seeds fix the *mean* accuracy. For the LSTM that hardly matters. For Deep CBOW it matters as
-# much as the sentences do.
+# The middle row answers "what would this model score on new reviews?". It is a little under two
+# points either way for both models, and only a larger test set can shrink it. The top row shows how
+# well five seeds fix the *mean* accuracy. For the LSTM that hardly matters. For Deep CBOW it
+# matters as much as the sentences do.
 #
 # Two spreads over seeds are easy to confuse. The *standard deviation* (SD) of the runs answers
 # "what if I train once more?". It is what papers usually write after "±", and more seeds do not
@@ -463,8 +463,9 @@ axes = sl.plots.by_length(mine, title="The same plot for a study of your own (to
 sl.plots.show(axes, alt="Accuracy against sentence length for two models, with intervals.")
 
 # %% [markdown]
-# `mine.scores("lstm")` and `mine.rows` can take the place of `right["lstm"]` and `sentences` in the
-# cells on length. With no test set, pass `folds=5` to cross-validate.
+# The toy treebank's labels depend on word order, so CBOW stays near chance. `mine.scores("lstm")`
+# and `mine.rows` can take the place of `right["lstm"]` and `sentences` in the cells on length.
+# With no test set, pass `folds=5` to cross-validate.
 # [The manual](../book/experiments.md) has the rest.
 #
 # ## Summary

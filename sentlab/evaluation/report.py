@@ -206,7 +206,7 @@ def _page(result: Report | RegressionReport, note: str, sections: dict[str, str]
         if count
     ]
     title = f"Scores on {len(result.predictions):,} {rows}, with 95% intervals{note}"
-    sections = {title: pd.DataFrame(scores).to_string(line_width=PRINTED_WIDTH)} | sections
+    sections = {title: pd.DataFrame(scores).to_string()} | sections
     parts = [f"{heading}\n{body}" for heading, body in sections.items()]
     if result.overlap:
         parts.append("Overlap between splits" + ("".join(overlap) or ": none"))

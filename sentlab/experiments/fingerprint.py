@@ -11,6 +11,8 @@ from typing import Any
 import joblib
 import numpy as np
 import torch
+from sklearn.pipeline import Pipeline
+from sklearn.preprocessing import FunctionTransformer
 
 from sentlab.data import Split
 from sentlab.evaluation.estimators import fit, fresh, inputs, predicts_numbers, takes_splits
@@ -26,7 +28,7 @@ TOLERANCE = 1e-5
 
 
 def describe(value: Any, texts: Sequence[str], name: str = "") -> Any:
-    """A parameter as JSON. Vectors go by their numbers, a tokeniser by its output on `texts`."""
+    """A parameter as JSON. Vectors go by their numbers, text functions by their output."""
     inner = partial(describe, texts=texts)
     if isinstance(value, Vectors) or (name == "vectors" and isinstance(value, str | os.PathLike)):
         return vectors_digest(value)
@@ -41,6 +43,9 @@ def describe(value: Any, texts: Sequence[str], name: str = "") -> Any:
         return [value.__name__, inner(defaults), *map(inner, value.__bases__)]
     if hasattr(value, "get_params"):
         chosen = {k: v for k, v in value.get_params(deep=False).items() if k not in IGNORED}
+        if isinstance(value, Pipeline) and isinstance(value[0], FunctionTransformer):
+            with suppress(TypeError, AttributeError):  # an inner pipeline may not take texts
+                chosen["cleaned"] = digest(list(map(str, value[0].transform(list(texts)))))
         return [type(value).__name__, inner(chosen)]
     if isinstance(value, Mapping):
         return {repr(key): inner(one, name=key) for key, one in value.items()}

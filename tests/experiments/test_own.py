@@ -12,6 +12,7 @@ from sklearn.linear_model import LogisticRegression, Ridge
 from sklearn.metrics import mean_absolute_error
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import FunctionTransformer
 
 import sentlab as sl
 from sentlab.data import Split
@@ -133,6 +134,15 @@ def test_changed_rows_or_vectors_are_run_again(run, data, trained, tmp_path):
     for changed in [(train[1:], dev, test), (train, dev[1:], test), (train, dev, test[::-1]), data]:
         run(model, *changed, seeds=1)
     assert len(trained) == 5
+
+
+def test_a_cleaning_step_that_changes_one_row_is_run_again(run, data, trained):
+    for word in ["good", "bad", "good"]:
+        clean = FunctionTransformer(
+            lambda texts, new=word: [x.replace("rare-word", new) for x in texts]
+        )
+        run({"cleaned": make_pipeline(clean, linear())}, *data, seeds=1)
+    assert len(trained) == 2
 
 
 def test_folds_keep_copies_together_and_predictions_in_order(run):
