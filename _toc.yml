@@ -40,6 +40,7 @@ parts:
       - file: book/parser
       - file: book/classifier
       - file: book/changing-models
+      - file: book/error-analysis
       - file: book/experiments
       - file: book/command-line
       - file: book/performance

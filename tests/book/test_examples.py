@@ -2,6 +2,7 @@
 
 import contextlib
 
+import joblib
 import numpy as np
 import pytest
 import torch
@@ -11,17 +12,27 @@ import sentlab as sl
 from tools.files import ROOT
 
 
-def run(page):
+def run(page, first=None):
     text = (ROOT / "book" / page).read_text(encoding="utf-8")
     blocks = [block.content for block in MarkdownIt().parse(text) if block.info == "python"]
     names = {"__name__": "__main__"}
-    exec("\n".join(blocks), names)
+    exec("\n".join(blocks[:first]), names)
     return names
 
 
 def test_the_landing_page_trains_a_model(capsys):
     run("intro.md")
     assert float(capsys.readouterr().out) > 0.4  # chance is 0.2
+
+
+def test_the_study_page_compares_two_models(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with joblib.parallel_config(backend="sequential"):
+        assert run("experiments.md", first=1)["study"].table().runs.tolist() == [3, 3]
+
+
+def test_the_error_analysis_page_finds_mistakes():
+    assert len(run("error-analysis.md", first=1)["report"].mistakes(5)) == 5
 
 
 def test_the_torchtext_page_makes_padded_batches():
