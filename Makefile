@@ -8,6 +8,7 @@ PYTEST := OMP_NUM_THREADS=1 $(BIN)/python -m pytest -n auto --maxprocesses 4
 # A half-made environment, as when Python lacks its venv package, must not pass for a whole one.
 .DELETE_ON_ERROR:
 .PHONY: help book test lab notebooks solutions address lint test-install test-real-data test-colab
+.PHONY: test-gpu
 
 help: ## List these commands
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "make %-15s %s\n", $$1, $$2}' Makefile
@@ -56,6 +57,9 @@ test-real-data: $(READY) ## Run the tests that need the real data sets
 
 test-colab: $(READY) ## Run the notebooks at Colab's versions, in _build/colab (one: ONLY=05)
 	$(BIN)/python -m tools.colab_trial --python "$${COLAB_PYTHON:-python3.13}" $(ONLY)
+
+test-gpu: $(READY) ## Run the CUDA tests, the chapters (offline) and the benchmark on a GPU
+	$(BIN)/python -m tools.gpu_trial $(ONLY)
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(None if (3, 11) <= sys.version_info < (3, 14) else \

@@ -15,6 +15,14 @@ settings.load_profile("repeatable")
 LOOPBACK = (None, "", "localhost", "127.0.0.1", "::1")
 
 
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("cuda"):
+        import torch
+
+        if not torch.cuda.is_available():
+            pytest.skip("needs a CUDA GPU")
+
+
 @pytest.fixture(autouse=True)
 def empty_data_folder(request, monkeypatch, tmp_path_factory):
     if not request.node.get_closest_marker("real_data"):

@@ -5,7 +5,8 @@ Nothing is run, and the stored outputs stay. Commit and push the changes, and re
 
 import argparse
 
-from tools import chapters, colab, links, repository
+from tools import chapters, colab, gpu_notebook, links, repository
+from tools.files import write_text
 
 
 def main(arguments=None, folder=chapters.NOTEBOOKS):
@@ -29,6 +30,8 @@ def main(arguments=None, folder=chapters.NOTEBOOKS):
         for cell in chapters.markdown_cells(notebook.cells):
             cell.source = links.published(links.relative(cell.source, before), home)
         chapter.store(notebook)
+    if (check := folder.parent / gpu_notebook.PATH).exists():
+        write_text(check, gpu_notebook.text(home))
     target = f"{home.url}@{home.branch}" if home else "nothing"
     print(f"{len(notebooks)} notebooks point at {target}.")
 

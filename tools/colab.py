@@ -6,6 +6,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell
 
 BUTTON, SET_UP = "colab-button", "colab-set-up"  # the cells' ids
 EXTRAS = {"15_transformers": ["transformers"]}  # what a chapter needs besides sentlab
+EXTRAS["gpu_check"] = ["transformers", "pytest", "hypothesis"]
 BADGE = "https://colab.research.google.com/assets/colab-badge.svg"
 NO_BUTTON = (
     "*This copy of the book has no public address yet, so it has no Colab button. "

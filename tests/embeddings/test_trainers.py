@@ -6,8 +6,10 @@ import sys
 import numpy as np
 import pytest
 import torch
+from scipy.sparse import random_array
 
 import sentlab as sl
+from sentlab.embeddings.factorise import truncated_svd
 
 NAMES = ["skipgram", "cbow", "svd", "glove"]
 AWKWARD = {
@@ -79,11 +81,26 @@ def test_no_tensor_is_left_on_the_default_device(topics, train):
         assert np.array_equal(train(topics, dim=4, device="cpu").matrix, expected.matrix)
 
 
-@pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA GPU")
+@pytest.mark.cuda
 def test_cuda_agrees_with_the_cpu_and_with_itself(topics, train):
     cpu, cuda, again = (train(topics, dim=4, device=name) for name in ("cpu", "cuda", "cuda"))
     np.testing.assert_allclose(cosines(cuda), cosines(cpu), atol=0.02)
     assert np.array_equal(cuda.matrix, again.matrix)
+
+
+@pytest.mark.cuda
+@pytest.mark.parametrize("name", AWKWARD)
+def test_cuda_gives_finite_vectors_for_awkward_text(train, name):
+    vectors = train(AWKWARD[name], dim=4, min_count=1, device="cuda")
+    assert vectors.dim == 4 and np.isfinite(vectors.matrix).all()
+
+
+@pytest.mark.cuda
+def test_the_svd_on_cuda_equals_numpys():
+    matrix = random_array((900, 700), density=0.05, random_state=0, dtype=np.float32).tocsr()
+    left, values = truncated_svd(matrix, 10, device="cuda", progress=False)
+    np.testing.assert_allclose(values, np.linalg.svdvals(matrix.toarray())[:10], rtol=0.01)
+    np.testing.assert_allclose(left.T @ left, np.eye(10), atol=1e-3)
 
 
 def test_vectors_from_a_corpus_cover_the_classifiers_tokens():
