@@ -4,6 +4,7 @@ python -m benchmarks.accuracy [treebank] [tables] [batching]
 """
 
 import sys
+from contextlib import nullcontext
 from unittest import mock
 
 import numpy as np
@@ -32,7 +33,7 @@ def treebank():
 
 
 def tables():
-    """What `sentlab train` reports: a tenth of the rows to test, then a tenth for the epoch."""
+    """The CNN beside the SVM: a tenth of the rows to test, then a tenth for the epoch."""
     for name in ("mr", "subj", "cr"):
         rows, scores = sl.data.load(name).train, []
         for seed in SEEDS:
@@ -53,7 +54,7 @@ def batching():
 
     They are batches of similar length, and updating only the rows of the words in a batch.
     """
-    from sentlab.training import batching, network
+    from sentlab.training import batching, trainer
 
     def shuffled(sizes, targets, batch_size, random):
         return np.array_split(random.permutation(len(sizes)), -(-len(sizes) // batch_size))
@@ -64,11 +65,12 @@ def batching():
 
     sst = sl.data.load("sst5")
     for model, freeze in [("deep-cbow", False), ("cnn", True), ("lstm", True), ("tree-lstm", True)]:
-        settings = {"model": model, "freeze": freeze, "vectors": "spacy", "epochs": 3}
+        settings = {"model": model, "freeze": freeze, "vectors": "spacy"}
+        settings |= {"epochs": 3, "batch_size": 50, "learning_rate": 0.002}
         show(f"{model}: with the shortcuts", best(**settings))
         with (
             mock.patch.object(batching, "plan_epoch", shuffled),
-            mock.patch.object(network, "SPARSE_UPDATES", False),
+            mock.patch.object(trainer.Trainer, "sparse", nullcontext),
         ):
             show(f"{model}: random batches, dense updates", best(**settings))
 

@@ -10,11 +10,13 @@ import json
 import os
 import subprocess
 import sys
+import time
 from argparse import ArgumentParser
 from pathlib import Path
 
 import numpy as np
 import torch
+from torch.utils._python_dispatch import TorchDispatchMode
 
 import sentlab as sl
 from benchmarks import plain
@@ -26,8 +28,12 @@ ROWS = {
     "cnn-tuned": (CNN, plain.Convolutional),
     "cnn-batchwise": (CNN | {"options": {"batchwise": True}}, plain.Convolutional),
     "lstm": ({"model": "lstm", "freeze": True, "batch_size": 25}, plain.Recurrent),
+    "lstm-64": ({"model": "lstm", "freeze": True, "batch_size": 64}, plain.Recurrent),
     "deep-cbow": ({"model": "deep-cbow", "freeze": False, "batch_size": 25}, plain.Summed),
-    "tree-lstm": ({"model": "tree-lstm", "freeze": True, "supervise": "phrases"}, None),
+    "tree-lstm": (
+        {"model": "tree-lstm", "freeze": True, "supervise": "phrases", "batch_size": 25},
+        None,
+    ),
 }
 
 
@@ -49,6 +55,32 @@ def our_seconds(settings, trees, device, epochs):
         **settings, tokeniser=str.split, epochs=epochs, device=device, progress=False
     )
     return np.diff(classifier.fit(trees).history_.seconds, prepend=0)
+
+
+class Operations(TorchDispatchMode):
+    """Counts the operations that compute something. On a GPU, each launches a kernel or more."""
+
+    count = 0
+
+    def __torch_dispatch__(self, function, types, arguments=(), keywords=None):
+        self.count += not function.is_view
+        return function(*arguments, **keywords or {})
+
+
+def default_fit(model, trees, device):
+    """The seconds, steps and operations of a whole `fit` at the defaults, on frozen vectors."""
+    words = sorted({word for tree in trees for word in tree.words})
+    vectors = sl.vectors.Vectors(words, np.random.default_rng(0).normal(0, 0.3, (len(words), 300)))
+    settings = {"vectors": vectors, "tokeniser": str.split, "device": device, "progress": False}
+    classifier = sl.Classifier(
+        model, supervise="phrases" if "tree" in model else "root", **settings
+    )
+    started = time.perf_counter()
+    history = classifier.fit(trees).history_
+    seconds = time.perf_counter() - started
+    with Operations() as operations:  # counting is slow, so it has one epoch of its own
+        classifier.fit(trees, callback=lambda row: True)
+    return seconds, history.step.max(), operations.count / history.step.min()
 
 
 def dgl_seconds(python, trees, device, epochs):
@@ -89,6 +121,12 @@ def main():
             elif arguments.dgl:
                 theirs = min(dgl_seconds(arguments.dgl, trees, *job))
             print(f"{name:18}{theirs:9.2f}{ours:9.2f}{theirs / ours:7.1f}", flush=True)
+        print(
+            f"\n{'a default fit':18}{'seconds':>9}{'steps':>7}{'operations a step':>19}{'in all':>9}"
+        )
+        for model in sorted({ROWS[name][0]["model"] for name in arguments.only}):
+            seconds, steps, each = default_fit(model, trees, device)
+            print(f"{model:18}{seconds:9.2f}{steps:7}{each:19.0f}{each * steps:9.0f}", flush=True)
 
 
 if __name__ == "__main__":

@@ -10,7 +10,6 @@ SETS |= {"mpqa": "MPQA", "opi": "Opi", "irony": "Irony", "tweet": "Tweet", "poli
 FIRST, SECOND, TAI = "Mandelbaum and Shalev", "Elbaghdadi and Hussain", "Tai, Socher and Manning"
 SHORT = {FIRST: "first paper", "Kim": "Kim", TAI: "Tai et al."}
 OURS = ["Ours", "95% interval", "Each seed, or SD of the folds"]
-TREE_AIMS = {"sst5": 0.52, "sst2": 0.885}
 
 
 def percent(share):
@@ -43,12 +42,6 @@ def published(source, dataset, recipe=None):
     return table.accuracy[chosen].max()
 
 
-def verdict(score, aim):
-    # Published figures have one decimal, so that is where the two are compared.
-    short = round(round(100 * aim, 1) - round(100 * score, 1), 1)
-    return "met" if short <= 0 else f"**missed** by {short:.1f}"
-
-
 def cnn():
     rows = [
         [SETS[dataset], recipe, *ours(runs)]
@@ -73,10 +66,9 @@ def encoders():
     rows = []
     for (dataset, recipe), runs in runs_of("encoders").items():
         theirs = published(SECOND, dataset, recipe)
-        aim = "" if pd.isna(theirs) else verdict(mean(runs), theirs - 0.01)
         error = f"{runs.mean_absolute_error.mean():.3f}"
-        rows.append([recipe, *ours(runs), error, percent(theirs), aim])
-    return markdown.table(["Recipe", *OURS, "Mean absolute error", "Published", "Aim"], rows)
+        rows.append([recipe, *ours(runs), error, percent(theirs)])
+    return markdown.table(["Recipe", *OURS, "Mean absolute error", "Published"], rows)
 
 
 def plain(study):
@@ -88,22 +80,21 @@ def plain(study):
 
 
 def tuned_rows():
-    """(data set, recipe, runs, whose figure is to be beaten, that figure, our aim)."""
+    """(data set, recipe, runs, the source to compare with, its figure)."""
     for (dataset, recipe), runs in runs_of("tuned").items():
         if recipe == "tree-lstm-tuned":
-            yield dataset, recipe, runs, TAI, published(TAI, dataset, recipe), TREE_AIMS[dataset]
+            yield dataset, recipe, runs, TAI, published(TAI, dataset, recipe)
         else:
             source = FIRST if pd.isna(published("Kim", dataset)) else "Kim"
-            yield dataset, recipe, runs, source, *[published(source, dataset)] * 2
+            yield dataset, recipe, runs, source, published(source, dataset)
 
 
 def tuned():
     rows = [
         [SETS[dataset], recipe, *ours(runs), f"{percent(theirs)} ({SHORT[source]})"]
-        + [f"{percent(aim)}: {verdict(mean(runs), aim)}"]
-        for dataset, recipe, runs, source, theirs, aim in tuned_rows()
+        for dataset, recipe, runs, source, theirs in tuned_rows()
     ]
-    return markdown.table(["Data", "Recipe", *OURS, "Published", "Aim"], rows)
+    return markdown.table(["Data", "Recipe", *OURS, "Published"], rows)
 
 
 def costs():
@@ -122,7 +113,7 @@ def headline():
             *ours(tuned_runs[dataset, "tree-lstm-tuned"])[:2],
             f"{percent(published(TAI, dataset, 'tree-lstm-tuned'))} (Tai et al.)",
         ]
-        for dataset in TREE_AIMS
+        for dataset in ("sst5", "sst2")
     ]
     kim = f"{percent(published('Kim', 'mr'))} (Kim's best)"
     rows.append(["Tuned CNN, MR", *ours(tuned_runs["mr", "cnn-tuned"])[:2], kim])

@@ -454,19 +454,31 @@ from sentlab.models.heads import Head
 
 
 class RegressionHead(Head):
-    """rating = (classes - 1) sigmoid(s), trained by squared error and rounded to a class."""
+    """rating = (classes - 1) sigmoid(s), trained by squared error and rounded to a class.
+
+    The labels are rescaled to `positions` from 0 to classes - 1, keeping their relative gaps.
+    """
 
     ordered = True
+    positions: Tensor
+
+    def __init__(self, classes: int) -> None:
+        super().__init__(classes)
+        self.register_buffer("positions", torch.arange(float(classes)))
+
+    def set_labels(self, labels: list) -> None:
+        values = torch.tensor(labels, dtype=torch.double) - labels[0]
+        self.positions.copy_(values * (self.classes - 1) / values[-1])
 
     def rating(self, scores: Tensor) -> Tensor:
         return (self.classes - 1) * scores[:, 0].sigmoid()
 
     def loss(self, scores: Tensor, targets: Tensor) -> Tensor:
-        return (self.rating(scores) - targets) ** 2
+        return (self.rating(scores) - self.positions[targets]) ** 2
 
     def log_probabilities(self, scores: Tensor) -> Tensor:
         # A rating has no probabilities of its own. This bell curve peaks at the rounded rating.
-        distances = self.rating(scores)[:, None] - torch.arange(self.classes, device=scores.device)
+        distances = self.rating(scores)[:, None] - self.positions
         return (-(distances**2)).log_softmax(dim=1)
 
 

@@ -14,8 +14,6 @@ from sentlab.training.preparation import prepare
 from sentlab.training.settings import resolve
 from sentlab.training.trainer import Trainer
 
-needs_cuda = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA device")
-
 
 class NothingOnTheHost(TorchDispatchMode):
     """Fails on any operation that touches a host array, as a transfer would."""
@@ -92,7 +90,7 @@ def test_auto_never_means_mps(monkeypatch):
     assert choose_device("mps").type == "mps"
 
 
-@needs_cuda
+@pytest.mark.cuda
 def test_cuda_agrees_with_the_cpu(small, model, few):
     options = {} if model == "bow" else {"dropout": 0}  # the two devices draw different masks
     on_cpu, on_cuda = (
@@ -102,7 +100,7 @@ def test_cuda_agrees_with_the_cpu(small, model, few):
     np.testing.assert_allclose(on_cuda, on_cpu, atol=2e-3)
 
 
-@needs_cuda
+@pytest.mark.cuda
 @pytest.mark.filterwarnings("ignore:with pretrained vectors")
 @pytest.mark.parametrize("name", [*sl.models.MODELS, Mine])
 @pytest.mark.parametrize("words", ["random", "pretrained", "tuned"])
@@ -114,7 +112,7 @@ def test_a_cuda_step_at_the_defaults_never_waits(few, vectors, name, words):
         assert step().is_cuda
 
 
-@needs_cuda
+@pytest.mark.cuda
 def test_a_model_that_names_its_device_trains_resumes_and_loads(small, few, tmp_path):
     class Named(Mine):
         def encode(self, tokens, lengths):
@@ -127,7 +125,7 @@ def test_a_model_that_names_its_device_trains_resumes_and_loads(small, few, tmp_
     np.testing.assert_allclose(loaded.encode(few), fitted.encode(few), atol=1e-5)
 
 
-@needs_cuda
+@pytest.mark.cuda
 @pytest.mark.parametrize("first, second", [("cpu", "cuda"), ("cuda", "cpu")])
 def test_a_run_resumes_on_another_device(small, model, few, tmp_path, first, second):
     settings = {"checkpoint": tmp_path / "run", "epochs": 3}
@@ -136,14 +134,14 @@ def test_a_run_resumes_on_another_device(small, model, few, tmp_path, first, sec
     assert len(resumed.history_) == 3 and resumed.history_[:1].equals(stopped.history_)
 
 
-@needs_cuda
+@pytest.mark.cuda
 def test_a_regressor_and_a_warm_start_run_on_cuda(few, vectors):
     settings = {"vectors": vectors, "warm_start": True, "options": {"hidden": 8}, "epochs": 2}
     regressor = sl.Regressor("lstm", device="cuda", **settings).fit(few, dev=few)
     assert np.isfinite(regressor.fit(["good qwerty", "bad"], [4, 0.5]).predict(few)).all()
 
 
-@needs_cuda
+@pytest.mark.cuda
 @pytest.mark.parametrize("first, second", [("cpu", "cuda"), ("cuda", "cpu")])
 def test_a_model_moves_between_devices(small, model, few, vectors, tmp_path, first, second):
     saved = small(model, vectors=vectors, device=first).fit(few)
