@@ -23,7 +23,7 @@ sl.Classifier(**classifier.get_params() | {{"steps": 1}}).fit(sst.train.take(ran
 started = time.perf_counter()
 classifier.fit(sst.train, dev=sst.dev)
 seconds, steps = time.perf_counter() - started, int(classifier.history_.step.max())
-print(json.dumps([seconds, steps, 100 * classifier.score(sst.dev), 100 * classifier.score(sst.test)]))
+print(json.dumps([seconds, steps, *(100 * classifier.score(s) for s in (sst.dev, sst.test))]))
 """
 
 

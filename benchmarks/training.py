@@ -121,12 +121,10 @@ def main():
             elif arguments.dgl:
                 theirs = min(dgl_seconds(arguments.dgl, trees, *job))
             print(f"{name:18}{theirs:9.2f}{ours:9.2f}{theirs / ours:7.1f}", flush=True)
-        print(
-            f"\n{'a default fit':18}{'seconds':>9}{'steps':>7}{'operations a step':>19}{'in all':>9}"
-        )
+        print(f"\n{'a default fit':18}{'seconds':>9}{'steps':>7}{'ops a step':>12}{'ops':>9}")
         for model in sorted({ROWS[name][0]["model"] for name in arguments.only}):
             seconds, steps, each = default_fit(model, trees, device)
-            print(f"{model:18}{seconds:9.2f}{steps:7}{each:19.0f}{each * steps:9.0f}", flush=True)
+            print(f"{model:18}{seconds:9.2f}{steps:7}{each:12.0f}{each * steps:9.0f}", flush=True)
 
 
 if __name__ == "__main__":

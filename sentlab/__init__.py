@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     )
     from sentlab.training import Classifier, Regressor
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "Classifier",
     "Regressor",
