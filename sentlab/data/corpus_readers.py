@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from sentlab.data.corpus_array import Corpus, number_tokens
+from sentlab.data.corpus_cache import cached
 from sentlab.data.downloads import fetch
 from sentlab.data.reading import ENDINGS, JSON_START, visible_files
 from sentlab.opening import inner_suffix, open_bytes, refuse_zero_bytes, require_text, undecodable
@@ -19,6 +20,7 @@ Passage = tuple[str, bool]  # some text, and whether a document ends with it
 
 _LONGEST_READ = 2**20  # characters, so that a file with no line break is never held whole
 _WIKIPEDIA_ARTICLES = 6514
+_CACHED = {"wikipedia": "wiki_[0-9][0-9]", "text8": "text8.gz"}  # and the files that each reads
 _LEFTOVER_MARKUP = re.compile(r"''+|[*=|]")  # italics, lists, headings and tables
 
 
@@ -53,6 +55,20 @@ def corpus(
         passages = _files(source, encoding, errors, documents == "lines")
     else:
         passages = _in_memory(source)
+    if isinstance(source, str) and source in _CACHED and tokeniser is None and max_tokens is None:
+        from sentlab.text import Tokeniser, tokenise
+
+        if type(tokenise) is Tokeniser:  # a function put in its place could do anything
+            files = sorted(fetch(source).glob(_CACHED[source]))
+            return cached(source, files, repr(tokenise), lambda: _tokenised(passages, None, None))
+    return _tokenised(passages, tokeniser, max_tokens)
+
+
+def _tokenised(
+    passages: Iterator[tuple[Any, bool]],
+    tokeniser: Callable[[str], list[str]] | None,
+    max_tokens: int | None,
+) -> Corpus:
     first = next(passages, ("", True))
     passages = chain([first], passages)
 
@@ -134,7 +150,7 @@ def _files(
 
 def _wikipedia() -> Iterator[Passage]:
     folder, articles = fetch("wikipedia"), 0
-    for path in sorted(folder.glob("wiki_[0-9][0-9]")):
+    for path in sorted(folder.glob(_CACHED["wikipedia"])):
         for text, _ in _lines(path):
             if text.startswith("</doc>"):
                 articles += 1
@@ -149,7 +165,7 @@ def _wikipedia() -> Iterator[Passage]:
 
 
 def _text8() -> Iterator[Passage]:
-    return _lines(fetch("text8") / "text8.gz")
+    return _lines(fetch("text8") / _CACHED["text8"])
 
 
 def _sample() -> Iterator[Passage]:

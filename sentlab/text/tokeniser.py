@@ -4,8 +4,10 @@ import re
 import unicodedata
 from dataclasses import dataclass
 from functools import cache, lru_cache
+from pathlib import Path
 from typing import Any
 
+SOURCE = Path(__file__).read_bytes()  # as imported; stored tokens are used only with the same code
 _CHARACTERS = str.maketrans(
     {
         **dict.fromkeys("’‘ʼ`´＇\u1fef\u1ffd", "'"),
@@ -62,6 +64,8 @@ def normalise(text: str, lowercase: bool = True) -> str:
 
 
 def _cut(chunk: str, lowercase: bool) -> tuple[str, ...]:
+    if chunk.isascii() and chunk.isalnum() and chunk.lower() != "cannot":  # a plain word, for speed
+        return (chunk.lower() if lowercase else chunk,)
     return tuple(
         token
         for part in normalise(chunk, lowercase).split()

@@ -130,3 +130,10 @@ def test_sst_sentences_come_back_as_their_leaves(write):
     same = [tokenise(write(tree.text)) == list(map(normalise, tree.words)) for tree in trees]
     print(f"{write.__name__}: {sum(same):,} of {len(same):,} sentences")
     assert sum(same) / len(same) > 0.985
+
+
+@pytest.mark.parametrize("lowercase", [True, False])
+@pytest.mark.parametrize("word", ["Film", "1990s", "Mr", "etc", "CanNot", "cannot", "LRB", "7"])
+def test_a_plain_word_is_split_as_it_is_beside_punctuation(word, lowercase):
+    tokeniser = Tokeniser(lowercase=lowercase)
+    assert [*tokeniser(word), "!"] == tokeniser(f"{word}!")
