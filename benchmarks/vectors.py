@@ -35,7 +35,7 @@ def scoring():
     spacy = sl.vectors.load("spacy")
     sl.vectors.analogy_questions()  # imports pandas, as gensim's imports are not timed either
     for size, dim in [(5_000, 100), (50_000, 100), (50_000, 300)]:
-        vectors = sl.vectors.Vectors(spacy.words[:size], spacy.matrix[:size, :dim])
+        vectors = sl.vectors.Vectors(spacy.words[:size], np.array(spacy.matrix[:size, :dim]))
         peer = vectors.to_gensim()
         ours, table = timed(sl.vectors.score_analogies, vectors)
         theirs, (_, sections) = timed(peer.evaluate_word_analogies, datapath("questions-words.txt"))
@@ -47,6 +47,7 @@ def scoring():
     print(f"{'analogy set, the first 300,000 words of spacy':<52}{seconds:8.3f} s")
     for name, table in [("50,000 x 300 in memory", vectors), ("spacy", spacy)]:
         peer, words = table.to_gensim(), table.words[1000:1050]
+        table.neighbours(words[0]), peer.most_similar(words[0])  # each finds the rows' lengths
         ours, _ = timed(list, map(table.neighbours, words))
         compare(
             f"neighbours of 50 words, {name}", ours, timed(list, map(peer.most_similar, words))[0]

@@ -62,11 +62,12 @@ def load(
             f"{os.fspath(source)!r} is neither a file nor one of {', '.join(PRETRAINED)}"
         )
     words: list[str] = []
-    numbers = bytearray()  # grows in place, where joining the blocks would need twice the memory
+    numbers = np.empty(0, np.float32)  # grows in place; joining blocks would need twice the memory
     for new_words, matrix in read_blocks(path, format, encoding, errors, progress):
         words += new_words
-        numbers += matrix.astype(np.float32, copy=False).tobytes()
-    return Vectors(words, np.frombuffer(numbers, np.float32).reshape(len(words), -1))
+        numbers.resize((len(words), matrix.shape[1]), refcheck=False)
+        numbers[len(words) - len(matrix) :] = matrix
+    return Vectors(words, numbers)
 
 
 def _converted(name: str, progress: bool) -> Path:

@@ -1,10 +1,11 @@
 """A table of word vectors, and the questions one can ask of it."""
 
 import os
+import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -26,6 +27,8 @@ class Vectors:
     Wherever a word is missing as written, the same word in another case stands in for it.
     """
 
+    _saved_lengths: np.ndarray | None = None
+
     def __init__(self, words: Iterable[str], matrix: ArrayLike, source: str | None = None) -> None:
         self.words = list(words)
         self.matrix = np.ascontiguousarray(matrix, np.float32)
@@ -46,9 +49,19 @@ class Vectors:
             raise ValueError(f"the vector of {word!r} holds NaN or infinity")
 
     @property
+    def matrix(self) -> np.ndarray:
+        """The numbers, as (words, dim). An edit in place shows in the next query."""
+        self._saved_lengths = None
+        return self._matrix
+
+    @matrix.setter
+    def matrix(self, matrix: np.ndarray) -> None:
+        self._matrix, self._saved_lengths = matrix, None
+
+    @property
     def dim(self) -> int:
         """How many numbers each word has."""
-        return self.matrix.shape[1]
+        return self._matrix.shape[1]
 
     @cached_property
     def index(self) -> WordIndex:
@@ -62,7 +75,7 @@ class Vectors:
     def __getitem__(self, words: str | Iterable[str]) -> np.ndarray:
         """A copy of one word's vector, or a matrix for several words."""
         rows = self._known_rows([words] if isinstance(words, str) else list(words))
-        return self.matrix[rows][0] if isinstance(words, str) else self.matrix[rows]
+        return self._matrix[rows][0] if isinstance(words, str) else self._matrix[rows]
 
     def unit(self, words: str | Iterable[str]) -> np.ndarray:
         """The same as `vectors[words]`, scaled to length 1."""
@@ -70,7 +83,7 @@ class Vectors:
 
     def similarity(self, first: str, second: str) -> float:
         """The cosine of the angle between two words' vectors."""
-        return float(self.unit(first) @ self.unit(second))
+        return float(np.dot(*self.unit([first, second])))
 
     def neighbours(self, word: str | ArrayLike, count: int = 10) -> list[tuple[str, float]]:
         """The words nearest to a word (itself left out) or to a vector, with their cosines."""
@@ -167,6 +180,14 @@ class Vectors:
         name = f"{self.source!r}, " if self.source else ""
         return f"Vectors({name}{len(self):,} words, {self.dim} dimensions)"
 
+    def __getstate__(self) -> dict[str, Any]:
+        self._saved_lengths = None  # `copy.copy` shares the matrix
+        return vars(self)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        for name, value in state.items():
+            setattr(self, name, value)
+
     def _known_rows(self, words: list[str]) -> np.ndarray:
         rows = self.rows(words)
         if (rows < 0).any():
@@ -175,11 +196,16 @@ class Vectors:
 
     @property
     def _lengths(self) -> np.ndarray:
-        return lengths(self.matrix)  # not remembered, as the matrix may be edited in place
+        result = lengths(self._matrix) if self._saved_lengths is None else self._saved_lengths
+        # They are saved only if no variable or view elsewhere could edit the matrix: its two
+        # references are this table's and getrefcount's own. Reading `matrix` discards them.
+        if self._matrix.flags.owndata and sys.getrefcount(self._matrix) == 2:
+            self._saved_lengths = result
+        return result
 
     def _cosines(self, queries: np.ndarray) -> np.ndarray:
         # BLAS takes longer over a product with three columns than over three with one.
-        return np.stack([self.matrix @ query for query in unit(queries)]) / self._lengths
+        return np.stack([self._matrix @ query for query in unit(queries)]) / self._lengths
 
     def _best(self, scores: np.ndarray, count: int, barred: list[int]) -> list[tuple[str, float]]:
         if count < 0:

@@ -1,3 +1,4 @@
+import copy
 import pickle
 import subprocess
 import sys
@@ -5,8 +6,9 @@ import zlib
 
 import numpy as np
 import pytest
+import torch
 
-from sentlab.vectors import Vectors
+from sentlab.vectors import Vectors, load, table
 
 
 @pytest.fixture
@@ -86,6 +88,57 @@ def test_an_edit_to_the_matrix_shows_in_the_next_query(plain):
     plain.neighbours("w0")
     plain.matrix[7] = 100 * plain["w0"]
     assert plain.neighbours("w0", 1) == [("w7", pytest.approx(1))]
+
+
+WAYS_TO_HOLD = {
+    "the array": lambda vectors: vectors.matrix,
+    "a view": lambda vectors: vectors.matrix[:10].T.T,
+    "a tensor": lambda vectors: torch.from_numpy(vectors.matrix),
+    "a buffer": lambda vectors: np.asarray(vectors.matrix.data),
+    "a shallow copy": lambda vectors: copy.copy(vectors).matrix,
+    "another table": lambda vectors: Vectors(vectors.words, vectors.matrix).matrix,
+}
+
+
+@pytest.mark.parametrize("way", WAYS_TO_HOLD)
+def test_an_edit_through_something_held_across_queries_shows(plain, way):
+    plain.neighbours("w0")
+    held = WAYS_TO_HOLD[way](plain)
+    plain.neighbours("w0")
+    held[7] = held[0] / 100
+    del held
+    assert plain.neighbours("w0", 1) == [("w7", pytest.approx(1))]
+
+
+@pytest.mark.parametrize("rows", [lambda matrix: matrix, lambda matrix: matrix[:]])
+def test_an_edit_to_the_array_that_was_passed_in_shows(plain, rows):
+    matrix = plain.matrix.copy()
+    vectors = Vectors(plain.words, rows(matrix))
+    vectors.neighbours("w0")
+    matrix[7] = matrix[0] / 100
+    assert vectors.neighbours("w0", 1) == [("w7", pytest.approx(1))]
+
+
+def test_a_new_matrix_shows(plain):
+    before, larger = plain.neighbours("w0"), 3 * copy.deepcopy(plain).matrix
+    plain.neighbours("w0")
+    plain.matrix = larger
+    assert_same_ranking(plain.neighbours("w0"), before)
+
+
+def test_repeated_queries_find_the_lengths_once(plain, tmp_path, monkeypatch):
+    plain.save(tmp_path / "plain.bin")
+    loaded, shapes, lengths = load(tmp_path / "plain.bin"), [], table.lengths
+    monkeypatch.setattr(table, "lengths", lambda rows: shapes.append(rows.shape) or lengths(rows))
+    for word in ("w0", "w1", "w2"):
+        assert loaded.neighbours(word) == plain.neighbours(word)
+    assert shapes == [(200, 8)] * 2
+
+
+def test_a_table_pickled_with_a_plain_matrix_attribute_opens(plain):
+    opened = Vectors.__new__(Vectors)
+    opened.__setstate__({"words": plain.words, "matrix": plain.matrix, "source": None})
+    assert pickle.loads(pickle.dumps(opened)).neighbours("w0") == plain.neighbours("w0")
 
 
 def test_editing_a_vector_or_the_gensim_copy_leaves_the_table_alone(plain):
