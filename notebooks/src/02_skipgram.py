@@ -199,14 +199,14 @@ book.expect(loss < 0.75 * untrained, "training lowers the loss by more than a qu
 # work of the shrinking window.
 #
 # The noise words can be shared in the same way (Ji et al., 2016). The package takes a batch of
-# blocks from all over the corpus and deals their tokens out again like cards. The tokens in a hand
-# are strangers, so each can serve as noise for the rest, with weights that make up for their not
-# having been drawn from the proper distribution. Nothing more needs fetching. This is the code, and
-# its two halves are the pull and the push that we found above. ([Chapter 13](13_speed.ipynb)
-# measures what such sharing saves.)
+# blocks from all over the corpus and rearranges their tokens into *groups*. Each group's tokens
+# come from unrelated places in the corpus, so each can serve as noise for the rest. These are
+# called *in-batch negatives*. Weights make up for their not having been drawn from the proper
+# distribution, and nothing more needs fetching. This is the code, and its two halves are the pull
+# and the push that we found above. ([Chapter 13](13_speed.ipynb) measures what such sharing saves.)
 
 # %%
-from sentlab.embeddings.gradients import deal, skipgram_gradients
+from sentlab.embeddings.gradients import as_groups, skipgram_gradients
 
 sl.notebook.show_source(skipgram_gradients)
 
@@ -218,10 +218,11 @@ sl.notebook.show_source(skipgram_gradients)
 run = sl.embeddings.Word2Vec(small, device="cpu")
 band, noise = run.weights(*(batches[0] for batches in run.batches()))
 v, u = (torch.randn(*run.shape, 8, requires_grad=True) for _ in range(2))
-v_dealt, u_dealt, pairs_each = (deal(x, len(noise)) for x in (v, u, band.sum(2, keepdim=True)))
+v_groups, u_groups = as_groups(v, len(noise)), as_groups(u, len(noise))
+pairs_each = as_groups(band.sum(2, keepdim=True), len(noise))
 
 real = band * logsigmoid(v @ u.mT)
-made_up = pairs_each * noise * logsigmoid(-v_dealt @ u_dealt.mT)
+made_up = pairs_each * noise * logsigmoid(-v_groups @ u_groups.mT)
 (-real.sum() - made_up.sum()).backward()
 by_hand = skipgram_gradients(v.detach(), u.detach(), band, noise)
 torch.testing.assert_close(by_hand, (v.grad, u.grad), atol=1e-4, rtol=1e-4)
@@ -247,7 +248,8 @@ with progress_bar(description="Training", total=100, unit="%") as bar:
             snapshots[str(stops.pop(0))] = run.vectors()
 seconds, vectors = time.perf_counter() - started, run.vectors()
 speed = 3 * len(corpus) / seconds
-print(f"{vectors}: {speed:,.0f} tokens a second, {speed / plain_speed:.0f} times the plain version")
+print(f"{vectors}: {speed:,.0f} tokens a second on {run.device.type}")
+print(f"{speed / plain_speed:.0f} times the speed of the plain version on cpu")
 
 # %%
 watched = book.choose(full=["three", "france", "violin"], offline=["three", "france", "music"])
@@ -285,7 +287,8 @@ pd.DataFrame(table).rename_axis("epochs")
 # Rome is to what?". The other two, WordSim-353 and SimLex-999, are correlations with people's
 # ratings of word pairs. We also want an outside check, and the standard one is the gensim library,
 # which trains in compiled code, one pair at a time. It gets the same tokens and settings, and its
-# fastest way of reading them. Each of the four contestants makes a single pass.
+# fastest way of reading them. Each of the four runs makes a single pass. gensim cannot use a GPU,
+# so all four run on the CPU, even if you have one.
 
 # %%
 import tempfile
@@ -312,7 +315,7 @@ def with_gensim(model):
 
 
 def with_sentlab(model):
-    return sl.embeddings.Word2Vec(corpus, model, epochs=1).train()
+    return sl.embeddings.Word2Vec(corpus, model, epochs=1, device="cpu").train()
 
 
 # %%
@@ -322,11 +325,12 @@ for model in book.progress(["skipgram", "cbow"], "Models"):
         started = time.perf_counter()
         trained = train(model)
         taken = time.perf_counter() - started
-        rows[f"{model}, {library}, 1 epoch"] = {
+        rows[f"{model}, {library}, 1 epoch, cpu"] = {
             "seconds": taken,
             **sl.vectors.evaluate(trained)[:3],
         }
-rows["skipgram, sentlab, 3 epochs"] = {"seconds": seconds, **sl.vectors.evaluate(vectors)[:3]}
+longer = {"seconds": seconds, **sl.vectors.evaluate(vectors)[:3]}
+rows[f"skipgram, sentlab, 3 epochs, {run.device.type}"] = longer
 results = pd.DataFrame(rows).T
 book.expect(
     results["wordsim353"].iloc[-1] > book.choose(full=0.55, offline=0.15),

@@ -6,14 +6,14 @@ Each function equals autograd on the loss written pair by pair, and a test prove
     pairs            (blocks, length, length)  how much token j counts as a neighbour of token i
     noise            (groups, size, size)      how much token j counts as a noise word for token i
 
-For negative sampling, the same tokens are rearranged into groups (also called hands). A group's
+For negative sampling, the same tokens are rearranged into groups. A group's
 tokens come from unrelated places in the corpus, and their vectors have already been looked up.
 """
 
 from torch import Tensor
 
 
-def deal(tokens: Tensor, groups: int) -> Tensor:
+def as_groups(tokens: Tensor, groups: int) -> Tensor:
     """View (blocks, length, ...) as (groups, size, ...): token k joins group k modulo `groups`."""
     return tokens.view(-1, groups, *tokens.shape[2:]).transpose(0, 1)
 
@@ -25,12 +25,12 @@ def skipgram_gradients(
     errors = (inputs @ outputs.mT).sigmoid_().sub_(1).mul_(pairs)  # the slope of -log σ(u·v)
     to_inputs, to_outputs = errors @ outputs, errors.mT @ inputs
 
-    hands = len(noise)
-    inputs, outputs = deal(inputs, hands), deal(outputs, hands)
+    groups = len(noise)
+    inputs, outputs = as_groups(inputs, groups), as_groups(outputs, groups)
     errors = (inputs @ outputs.mT).sigmoid_().mul_(noise)  # the slope of -log σ(-u·v)
-    errors.mul_(deal(pairs.sum(2, keepdim=True), hands))  # each real pair brings its own noise
-    deal(to_inputs, hands).add_(errors @ outputs)
-    deal(to_outputs, hands).add_(errors.mT @ inputs)
+    errors.mul_(as_groups(pairs.sum(2, keepdim=True), groups))  # noise for each real pair
+    as_groups(to_inputs, groups).add_(errors @ outputs)
+    as_groups(to_outputs, groups).add_(errors.mT @ inputs)
     return to_inputs, to_outputs
 
 
@@ -40,12 +40,12 @@ def cbow_gradients(
     """The weighted mean of the neighbours' input vectors predicts each token's output vector."""
     groups, totals = len(noise), pairs.sum(2, keepdim=True)
     mean_weights = pairs / totals.clamp(min=1e-9)
-    means, outputs = deal(mean_weights @ inputs, groups), deal(outputs, groups)
+    means, outputs = as_groups(mean_weights @ inputs, groups), as_groups(outputs, groups)
 
     errors = (means @ outputs.mT).sigmoid_()  # real pairs on the diagonal, and noise off it
     real = errors.diagonal(dim1=1, dim2=2) - 1
     errors.mul_(noise).diagonal(dim1=1, dim2=2).add_(real)
-    errors.mul_(deal(totals.sign(), groups))  # a token with no neighbour predicts nothing
+    errors.mul_(as_groups(totals.sign(), groups))  # a token with no neighbour predicts nothing
     to_means, to_outputs = (
         grouped.transpose(0, 1).reshape(inputs.shape)
         for grouped in (errors @ outputs, errors.mT @ means)

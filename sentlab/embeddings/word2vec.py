@@ -12,7 +12,7 @@ from sentlab import data
 from sentlab.data.corpus_readers import CorpusSource
 from sentlab.devices import choose_device
 from sentlab.embeddings.adagrad import AdaGradEmbedding
-from sentlab.embeddings.gradients import cbow_gradients, deal, skipgram_gradients
+from sentlab.embeddings.gradients import as_groups, cbow_gradients, skipgram_gradients
 from sentlab.embeddings.settings import check_integers, check_positive, vocabulary_size
 from sentlab.embeddings.windows import distance_weights, keep_probabilities, subsample
 from sentlab.progress import progress_bar
@@ -21,7 +21,7 @@ from sentlab.vectors import Vectors
 _GRADIENTS = {"skipgram": skipgram_gradients, "cbow": cbow_gradients}
 # The starting rate, and the sum of squares that AdaGrad starts from. CBOW's gradients are smaller.
 _RATES = {"skipgram": (2.5, 30), "cbow": (5.0, 3)}
-_STEP_TOKENS = 4096
+_STEP_TOKENS = 4096  # with twice as many, CBOW learns much less in its first epoch
 _GROUP_SIZE = 32  # tokens that serve as each other's noise words
 
 
@@ -129,7 +129,7 @@ class Word2Vec:
         """Each pair's weight: as neighbours within a block, and as noise within a group."""
         document = is_first.cumsum(1, dtype=torch.float32)
         pairs = (document[:, :, None] - document[:, None, :]).eq_(0).mul_(self.window_weights)
-        importance = self.importance.index_select(0, deal(ids, len(self.noise)).flatten())
+        importance = self.importance.index_select(0, as_groups(ids, len(self.noise)).flatten())
         return pairs, self.noise * importance.view(-1, 1, _GROUP_SIZE)
 
     def step(self, ids: Tensor, is_first: Tensor, rate: float) -> None:
@@ -142,11 +142,11 @@ class Word2Vec:
 
     def vectors(self) -> Vectors:
         """A copy of the current input vectors, which are the usual word vectors."""
-        return Vectors(self.words, self.inputs.rows.to("cpu", copy=True).numpy())
+        return Vectors(self.words, self.inputs.rows.cpu().numpy().copy())
 
     def context_vectors(self) -> Vectors:
         """A copy of the current output vectors."""
-        return Vectors(self.words, self.outputs.rows.to("cpu", copy=True).numpy())
+        return Vectors(self.words, self.outputs.rows.cpu().numpy().copy())
 
     def _tensor(self, values: np.ndarray) -> Tensor:
         return torch.as_tensor(values, dtype=torch.float32, device=self.device)
@@ -163,6 +163,6 @@ def _window_weights(window: int, length: int) -> np.ndarray:
 def _noise_weights(blocks: int, length: int) -> np.ndarray:
     """For each token, equal weights that sum to 1 on the tokens of its group from other blocks."""
     block_numbers = torch.from_numpy(np.indices((blocks, length))[0])
-    block = deal(block_numbers, blocks * length // _GROUP_SIZE).numpy()
+    block = as_groups(block_numbers, blocks * length // _GROUP_SIZE).numpy()
     other_block = np.ascontiguousarray(block[:, :, None] != block[:, None, :])
     return other_block / other_block.sum(2, keepdims=True)

@@ -11,7 +11,7 @@ from torch.nn.functional import logsigmoid
 import sentlab as sl
 from sentlab.embeddings import Word2Vec, windows
 from sentlab.embeddings.adagrad import AdaGradEmbedding
-from sentlab.embeddings.gradients import cbow_gradients, deal, skipgram_gradients
+from sentlab.embeddings.gradients import as_groups, cbow_gradients, skipgram_gradients
 
 
 def plain_loss(model, inputs, outputs, pairs, noise):
@@ -82,7 +82,9 @@ def test_noise_weights_average_to_k_draws_from_the_smoothed_frequencies():
     for _ in range(5):
         for ids, is_first in zip(*run.batches(), strict=True):
             _, weights = run.weights(ids.long(), is_first)
-            totals.index_put_((deal(ids.long(), len(weights)),), weights.sum(1), accumulate=True)
+            totals.index_put_(
+                (as_groups(ids.long(), len(weights)),), weights.sum(1), accumulate=True
+            )
             seen += ids.numel()
     np.testing.assert_allclose(totals / seen, 7 * counts**0.75 / sum(counts**0.75), rtol=0.05)
 
