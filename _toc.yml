@@ -39,6 +39,8 @@ parts:
       - file: book/embeddings
       - file: book/parser
       - file: book/classifier
+      - file: book/transformers
+      - file: book/export
       - file: book/experiments
       - file: book/command-line
       - file: book/performance

@@ -1,4 +1,4 @@
-"""What holds for every test: no screen, no network, and no data folder unless it asks for one."""
+"""What holds for every test: no screen, and no network or data folder unless it asks for them."""
 
 import os
 import socket
@@ -22,7 +22,9 @@ def empty_data_folder(request, monkeypatch, tmp_path_factory):
 
 
 @pytest.fixture(autouse=True)
-def no_network(monkeypatch):
+def no_network(request, monkeypatch):
+    if request.node.get_closest_marker("network"):
+        return
     look_up = socket.getaddrinfo
 
     def loopback_only(host, *arguments, **options):

@@ -47,10 +47,13 @@ def make_cnn(seed, **settings):
     return sl.Classifier("cnn", vectors=vectors, seed=seed, progress=False, **settings)
 
 
-cnns = [make_cnn(seed, freeze=False, epochs=3).fit(train, dev=dev) for seed in seeds]
+cnns = [
+    make_cnn(seed, freeze=False, epochs=3).fit(train, dev=dev)
+    for seed in book.progress(seeds, "Training the networks")
+]
 on_dev = [cnn.score(dev) for cnn in cnns]
 print("accuracy on dev:", *(f"{accuracy:.1%}" for accuracy in on_dev))
-assert min(on_dev) > 0.7
+book.expect(min(on_dev) > 0.7, "every network gets over 70% of the dev sentences right")
 
 # %% [markdown]
 # ## A verdict is a sum of votes
@@ -120,8 +123,10 @@ words, pushes = sl.text.tokenise(review), first.pushes([review])[0]
 windows = [winning_window(first.cnn, words, j) for j in range(len(pushes))]
 windows = pd.DataFrame(windows, columns=["start", "width", "z"]).assign(push=pushes)
 negative, positive = first.cnn.predict_proba([review])[0]
-assert np.allclose(windows.z, first.cnn.encode([review])[0], atol=1e-4)
-assert np.isclose(first.base + pushes.sum(), np.log(positive / negative), atol=1e-3)
+same_scores = np.allclose(windows.z, first.cnn.encode([review])[0], atol=1e-4)
+assert same_scores, "our best windows should score what the network's filters report"
+same_verdict = np.isclose(first.base + pushes.sum(), np.log(positive / negative), atol=1e-3)
+assert same_verdict, "the base and the pushes should add up to the network's log-odds"
 print(f"{review}\nbase {first.base:+.2f}, pushes {pushes.sum():+.2f}, P(positive) = {positive:.2f}")
 
 # %% [markdown]
@@ -338,7 +343,7 @@ listed = [(kind, pair) for kind, pair in listed if all(word in vectors for word 
 before = np.array([vectors.similarity(*pair) for _, pair in listed])
 tuned = [[sl.vectors.Vectors(pair, embed(cnn, pair)) for _, pair in listed] for cnn in cnns]
 after = np.array([[two.similarity(*two.words) for two in each] for each in tuned])  # (seeds, pairs)
-assert (after[:, 0] < before[0]).all()
+book.expect((after[:, 0] < before[0]).all(), '"good" and "bad" move apart in every seed')
 
 # %% tags=["hide-input"]
 figure, axes = plt.subplots(figsize=(7.5, 4.2))
@@ -428,9 +433,9 @@ def averaged(split):
 
 # %%
 few = train.take(range(50))
-untrained = [make_cnn(seed, steps=1, learning_rate=1e-12).fit(few) for seed in seeds]
+untrained = [make_cnn(seed, freeze=True, steps=1, learning_rate=1e-12).fit(few) for seed in seeds]
 transfer = {task: {} for task in tasks}
-for task, split in tasks.items():
+for task, split in book.progress(tasks.items(), "Tasks"):
     mean = averaged(split)
     for seed, cnn, blank in zip(seeds, cnns, untrained, strict=True):
         z = sentence_vectors(cnn, task)
@@ -438,7 +443,10 @@ for task, split in tasks.items():
         features |= {"trained CNN": z, "trained CNN + averaged words": np.hstack([z, mean])}
         for name, x in features.items():
             transfer[task].setdefault(name, []).append(probe(x, split.labels, seed))
-assert np.mean(transfer["CR"]["trained CNN"]) > np.mean(transfer["CR"]["untrained CNN"]) + 3
+book.expect(
+    np.mean(transfer["CR"]["trained CNN"]) > np.mean(transfer["CR"]["untrained CNN"]) + 3,
+    "on CR, the trained CNN's vectors beat an untrained one's by over three points",
+)
 
 # %% tags=["hide-input"]
 colours = [sl.plots.colour("cbow"), "grey", sl.plots.colour("cnn"), sl.plots.colour("both")]
@@ -566,15 +574,16 @@ def learn(prepared, labels, smoothing=0.0):
 
 
 # %% [markdown]
-# We try it on the new CNN's vectors and on averaged word vectors. For each we also reveal the
-# hidden labels, to show the most that we could hope for from those vectors. A further baseline is
-# to hand the groups' CNN single sentences, and take its answers as they come.
+# We try it on the sentence vectors of a new CNN, whose word vectors stay frozen, and on averaged
+# word vectors. For each we also reveal the hidden labels, to show the most that we could hope for
+# from those vectors. A further baseline is to hand the groups' CNN single sentences, and take its
+# answers as they come.
 
 # %%
 results = {"vectors of the groups' CNN": [], "averaged word vectors": []}
 directly = []
-for seed, (rows, groups) in zip(seeds, deals, strict=True):
-    cnn = make_cnn(seed, epochs=4, batch_size=25).fit(groups)
+for seed, (rows, groups) in zip(book.progress(seeds, "Seeds"), deals, strict=True):
+    cnn = make_cnn(seed, freeze=True, epochs=4, batch_size=25).fit(groups)
     directly.append(np.mean(cnn.predict(test) == truth))
     for name, encode in zip(results, [cnn.encode, averaged], strict=True):
         prepared = prepare(encode, rows)
@@ -583,7 +592,10 @@ for seed, (rows, groups) in zip(seeds, deals, strict=True):
         scores["with similarity, λ = 0.3"] = learn(prepared, groups.labels, smoothing=0.3)
         scores["every sentence's own label"] = learn(prepared, np.take(train.labels, rows))
         results[name].append(scores)
-assert all(run["group averages"] > 0.55 for run in results["vectors of the groups' CNN"])
+book.expect(
+    all(run["group averages"] > 0.55 for run in results["vectors of the groups' CNN"]),
+    "labels on groups are enough to classify sentences better than chance",
+)
 
 # %% tags=["hide-input"]
 references = {"CNN trained on groups": directly}
@@ -659,7 +671,7 @@ sl.checks.word_pushes(word_pushes)
 # %% tags=["solution"]
 tokens = sl.text.tokenise(review)
 effects = word_pushes(*(windows[key].to_numpy() for key in ["start", "width", "push"]), len(tokens))
-assert np.isclose(effects.sum(), windows.push.sum(), atol=1e-4)
+assert np.isclose(effects.sum(), windows.push.sum(), atol=1e-4), "no push should be lost"
 print(pd.Series(effects, tokens).round(2).to_string())
 sl.plots.highlight(pd.DataFrame({"word": tokens, "effect": effects * np.sign(positive - 0.5)}))
 
@@ -679,7 +691,7 @@ sl.plots.highlight(pd.DataFrame({"word": tokens, "effect": effects * np.sign(pos
 
 # %% tags=["solution"]
 bought = {}
-for size in book.choose(full=[5, 15, 45], offline=[15]):
+for size in book.progress(book.choose(full=[5, 15, 45], offline=[15]), "Group sizes"):
     for seed in seeds:
         rows, groups = deal(seed, size)
         singles = rows[: len(groups)]

@@ -151,7 +151,8 @@ if book.offline:
     folder = tempfile.TemporaryDirectory()
     name = folder.name
     bert.save_stand_in(name, sl.data.toy.WORDS)
-minilm, pieces = bert.load(name)
+with book.working("Loading the model"):
+    minilm, pieces = bert.load(name)
 minilm.requires_grad_(False)
 vocabulary, sizes = pieces.vocabulary(), minilm.config
 print(f"{sizes.num_hidden_layers} layers of {sizes.num_attention_heads} heads", end=", ")
@@ -178,7 +179,7 @@ def read(text, model=minilm):
 text = "the plot is not good but the acting is wonderful"
 theirs = minilm(torch.tensor([vocabulary.encode(pieces(text))])).last_hidden_state[0]
 print(f"largest difference: {(read(text)[-1] - theirs).abs().max():.0e}")
-assert torch.allclose(read(text)[-1], theirs, atol=1e-4)
+assert torch.allclose(read(text)[-1], theirs, atol=1e-4), "our layers should equal the library's"
 
 # %% [markdown]
 # ## One word, many vectors
@@ -231,7 +232,7 @@ for axes, depth in zip(panels, [0, top // 2, top], strict=True):
         draw([2.5, 5.5], -0.5, 8.5, color="white", lw=3)
     axes.tick_params(length=0)
 figure.colorbar(shades, ax=panels, label="cosine, after centring", shrink=0.8)
-figure.suptitle('The vectors of "plot" differ first by position, and later by sense')
+figure.suptitle('The vectors of "plot" differ first by position, and later by context')
 sl.plots.show(
     figure, alt="Three grids of cosines. A chequered pattern gives way to a block for land."
 )
@@ -257,7 +258,10 @@ for word in ["plot", "the"]:
     similar = cosines(vectors_of(word))
     closeness[word, "within"] = similar[:, same & ~itself].mean(dim=1).numpy()
     closeness[word, "between"] = similar[:, ~same].mean(dim=1).numpy()
-assert book.offline or closeness["plot", "within"][-1] > closeness["plot", "between"][-1] + 0.03
+book.expect(
+    book.offline or closeness["plot", "within"][-1] > closeness["plot", "between"][-1] + 0.03,
+    'at the top, "plot" is a little closer within a sense than between senses',
+)
 pd.DataFrame(closeness, dtype=float).T.rename_axis(columns="layer").round(2)
 
 # %% [markdown]
@@ -286,7 +290,7 @@ ids = [vocabulary.encode(pieces(text)) for text in sample.texts]
 lengths = np.array([len(own) for own in ids])
 
 means = torch.empty(top + 1, len(sample), sizes.hidden_size)
-for length in np.unique(lengths):  # a batch of one length needs no padding
+for length in book.progress(np.unique(lengths), "Reading"):  # one length needs no padding
     batch = np.flatnonzero(lengths == length)
     output = minilm(torch.tensor([ids[row] for row in batch]), output_hidden_states=True)
     means[:, batch] = torch.stack(output.hidden_states).mean(dim=2)
@@ -301,8 +305,14 @@ linear = make_pipeline(StandardScaler(), LogisticRegression(C=0.003))  # a small
 trials = {"majority": (sl.training.majority(), sample.texts)}
 trials["TF-IDF + SVM"] = (sl.training.tfidf_svm(), sample.texts)
 trials |= {f"MiniLM, layer {depth}": (linear, z.numpy()) for depth, z in enumerate(means)}
-folds = {label: cross_val_score(*trial, sample.labels, cv=5) for label, trial in trials.items()}
-assert folds[f"MiniLM, layer {top}"].mean() > folds["majority"].mean() + 0.05
+folds = {
+    label: cross_val_score(*trial, sample.labels, cv=5)
+    for label, trial in book.progress(trials.items(), "Probing")
+}
+book.expect(
+    folds[f"MiniLM, layer {top}"].mean() > folds["majority"].mean() + 0.05,
+    "a probe on the last layer beats the majority class by over five points",
+)
 
 # %% tags=["hide-input"]
 by_layer = 100 * np.array([folds[f"MiniLM, layer {depth}"] for depth in range(top + 1)])
@@ -343,15 +353,17 @@ pd.DataFrame({f'cosine with "{opinions[0]}"': nearness[1:].tolist()}, opinions[1
 # ## Fine-tuned
 #
 # To *fine-tune* is to let the labels change the transformer itself. The package wraps it as one
-# more encoder, so it goes through the same batching and training loop as the rest.
+# more encoder, so it goes through the same batching and training loop as the rest. `total` adds
+# up the last layer's vectors, and `encode` divides by their number. MiniLM has vectors for only 512
+# positions, so `encode` reads a longer text in several windows.
 
 # %%
 from sentlab.models.transformer import MeanTransformer
 
-sl.notebook.show_source(MeanTransformer.encode)
+sl.notebook.show_source(MeanTransformer.total, MeanTransformer.encode)
 handful = sample.take(range(48))
-probe = sl.experiments.recipe("minilm-probe", pretrained=name, progress=False).fit(handful)
-assert np.allclose(probe.encode(handful), means[-1, :48], atol=1e-3)  # the vectors that we made
+embedded = sl.training.embed(handful, pretrained=name)
+assert np.allclose(embedded, means[-1, :48], atol=1e-3), "these should be the vectors that we made"
 
 # %% [markdown]
 # Fine-tuning must be gentle, or it wipes out what we came for. The learning rate is small, and it
@@ -363,11 +375,11 @@ assert np.allclose(probe.encode(handful), means[-1, :48], atol=1e-3)  # the vect
 # can the model learn a handful of sentences by heart?
 
 # %%
-short = {"pretrained": name, "epochs": 5, "batch_size": 16, "progress": False}
+short = {"pretrained": name, "epochs": 5, "batch_size": 16}
 short |= book.choose(full={}, offline={"frozen_layers": 0, "epochs": 15, "learning_rate": 0.005})
 losses = sl.experiments.recipe("minilm-fine-tuned", **short).fit(handful).history_.train_loss
 print("training loss by epoch:", *(f"{loss:.2f}" for loss in losses))
-assert losses.iloc[-1] < 0.8 * losses.iloc[0]
+book.expect(losses.iloc[-1] < 0.8 * losses.iloc[0], "the training loss falls by over a fifth")
 
 # %% [markdown]
 # ## What it buys, and what it costs
@@ -548,7 +560,7 @@ pair = ["the plot is good but the acting is bad", "the plot is bad but the actin
 for label, model in [("with positions", minilm), ("without", orderless)]:
     z = torch.stack([read(text, model)[-1].mean(dim=0) for text in pair])
     print(f"{label}: cosine {cosines(z)[0, 1]:.4f}")
-assert torch.allclose(z[0], z[1], atol=1e-4)
+assert torch.allclose(z[0], z[1], atol=1e-4), "without positions, the order should not matter"
 
 # %% [markdown] tags=["solution"]
 # **Answer.** Without positions the cosine is exactly 1. Reordering the input only reorders each

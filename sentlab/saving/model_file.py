@@ -31,7 +31,7 @@ def write(path: FilePath, saved: ModelFile) -> None:
     parameters = {k: v for k, v in saved.parameters.items() if k not in _NOT_SAVED}
     names: dict[Any, str] = {kind: name for name, kind in (MODELS | HEADS).items()}
     for role in ("model", "head", "tokeniser"):
-        given = parameters[role]
+        given = parameters.get(role)
         if type(given) is Tokeniser:
             parameters[role] = asdict(given)
         elif isinstance(given, type) and given in names:
@@ -50,15 +50,18 @@ def write(path: FilePath, saved: ModelFile) -> None:
     container.write(path, KIND, description, tensors)
 
 
-def read(path: FilePath, estimator: type, **own_code: Any) -> ModelFile:
-    """`own_code` has the model, head and tokeniser that the reader passed again, or None."""
+def read(path: FilePath, estimator: type | None, **own_code: Any) -> ModelFile:
+    """`own_code` has the model, head and tokeniser that the reader passed again, or None.
+
+    The file must be one that this `estimator` class can open, unless that is None.
+    """
     details, on_disk = container.read(path, KIND)
-    kind, tensors = details.get("estimator", "Classifier"), dict(on_disk)
-    if kind not in [base.__name__ for base in estimator.__mro__]:
+    kind, tensors = details.setdefault("estimator", "Classifier"), dict(on_disk)
+    if estimator and kind not in [base.__name__ for base in estimator.__mro__]:
         raise ValueError(f"{path} holds a {kind}: open it with {kind}.load")
     parameters, pretrained = details.pop("parameters"), details.pop("pretrained")
     for role, given in own_code.items():
-        stored = parameters[role]
+        stored = parameters.get(role)
         if isinstance(stored, dict) and "own" in stored:
             if given is None:
                 raise ValueError(
@@ -70,7 +73,7 @@ def read(path: FilePath, estimator: type, **own_code: Any) -> ModelFile:
             parameters[role] = given
         elif given is not None:
             raise ValueError(f"{path} was trained with one of sentlab's own {role}s: pass none")
-    if isinstance(parameters["tokeniser"], dict):
+    if isinstance(parameters.get("tokeniser"), dict):
         parameters["tokeniser"] = Tokeniser(**parameters["tokeniser"])
     for name in _KEYED_BY_NUMBERS:
         if isinstance(parameters.get(name), list):

@@ -15,7 +15,7 @@ from sentlab.saving import model_file, version_1
 from sentlab.saving.checkpoint import Checkpoint
 from sentlab.seeds import CPU, seeded
 from sentlab.text import Vocabulary
-from sentlab.training import warm_start
+from sentlab.training import onnx_export, warm_start
 from sentlab.training.estimator import Callback, TextEstimator
 from sentlab.training.fitted import Fitted
 from sentlab.training.network import Network
@@ -155,6 +155,14 @@ class EncoderEstimator(TextEstimator):
         """
         model_file.write(path, self._trained().to_file(self_contained, pretrained_words))
 
+    def export(self, path: FilePath, pretrained_words: int | None = None) -> None:
+        """Write a sequence model as ONNX, from padded word ids and lengths to its predictions.
+
+        The vocabulary goes beside it: model.vocabulary.json for model.onnx. The pretrained vectors
+        go inside, all of them or the first `pretrained_words`. This needs the `onnx` extra.
+        """
+        onnx_export.write(path, self._trained(), pretrained_words)
+
     @classmethod
     def load(
         cls,
@@ -167,6 +175,10 @@ class EncoderEstimator(TextEstimator):
     ) -> Self:
         """Read a saved model. Files hold no code, so pass your own classes or tokeniser again."""
         saved = model_file.read(path, cls, model=model, head=head, tokeniser=tokeniser)
+        return cls._from_file(saved, device)
+
+    @classmethod
+    def _from_file(cls, saved: model_file.ModelFile, device: str | torch.device) -> Self:
         estimator = cls(**snapshot(saved.parameters), device=device)
         saved.parameters = estimator.get_params(deep=False) | saved.parameters  # add newer ones
         estimator._fitted = Fitted.from_file(saved, choose_device(device))

@@ -28,7 +28,8 @@ class TextEstimator(BaseEstimator):
         """Which words drove the prediction, or speak for `label`: a row for each token.
 
         Its `effect` is how far the label's log-odds, or a regressor's value, fall when that word
-        is made unknown. The frame's `attrs` hold the label and its probability, or the value.
+        is made unknown (for a transformer, deleted). The frame's `attrs` hold the label and its
+        probability, or the value.
         """
         return self._trained().explain(as_sentences([text])[0], label)
 

@@ -1,7 +1,7 @@
 """A trained estimator's parts: using them, and turning them into a file and back."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -41,18 +41,18 @@ class Fitted:
     def predict(self, sentences: Sequence[Sentence], encode: bool, progress: bool) -> np.ndarray:
         """Each sentence's class probabilities or value; with `encode`, its vector."""
         if not sentences:
-            return self._run(self.reader.made_up(self.sample[:1]), encode)[:0]
+            return self.run(self.reader.made_up(self.sample[:1]), encode)[:0]
         with progress_bar(description="predicting", show=progress, total=len(sentences)) as bar:
             for rows in _chunks(sentences):
                 tokenised = self.reader.tokenise(sentences[rows], rows.start)
-                part = self._run(self.reader.examples(tokenised), encode)
+                part = self.run(self.reader.examples(tokenised), encode)
                 if rows.start == 0:
                     results = np.empty((len(sentences), part.shape[1]), dtype=part.dtype)
                 results[rows] = part
                 bar.update(len(part))
         return results
 
-    def _run(self, examples: Examples, encode: bool) -> Any:
+    def run(self, examples: Examples, encode: bool) -> Any:
         if encode:
             return self.network.run(examples, encode=True).cpu().numpy()
         if scale := self.labels.scale:
@@ -60,25 +60,13 @@ class Fitted:
         return self.network.log_probabilities(examples).softmax(dim=1).numpy()
 
     def explain(self, sentence: Sentence, label: Any) -> pd.DataFrame:
-        tokenised = self.reader.tokenise([sentence])
-        whole = self.reader.examples(tokenised)
-
+        words, hide = self.reader.hiding(sentence)
         about: dict[Any, Any] = {}
 
         def measure(hidden: np.ndarray) -> np.ndarray:
-            repeated = [
-                "lengths",
-                "targets",
-                *(["roots", "node_counts"] if tokenised.trees else []),
-            ]
-            copies = replace(  # they all share the one tree
-                whole,
-                ids=np.where(hidden, UNKNOWN, whole.ids).ravel(),
-                starts=np.arange(len(hidden)) * len(whole.ids),
-                **{name: getattr(whole, name).repeat(len(hidden)) for name in repeated},
-            )
+            copies = hide(hidden)
             if self.labels.scale:
-                values = self._run(copies, encode=False)[:, 0]
+                values = self.run(copies, encode=False)[:, 0]
                 about["value"] = float(values[0])
                 return values
             logs, classes = self.network.log_probabilities(copies), self.labels.classes
@@ -88,9 +76,9 @@ class Fitted:
             others = logs[:, np.arange(len(classes)) != chosen].logsumexp(dim=1)
             return (logs[:, chosen] - others).numpy()
 
-        effects = occlusion(tokenised.tokens[0], measure)
+        effects = occlusion(words, measure)
         effects.attrs = about
-        if tokenised.trees and isinstance(sentence, DependencyTree):
+        if self.reader.structure != "sequence" and isinstance(sentence, DependencyTree):
             return effects.iloc[np.argsort(sentence.positions)].reset_index(drop=True)
         return effects
 
@@ -109,22 +97,27 @@ class Fitted:
             tree, examples = tokenised.trees[0], self.reader.examples(tokenised)
             assert isinstance(examples, TreeExamples)
             examples.node_targets = np.zeros(len(tree), dtype=np.int64)  # asks for every node
-            probabilities = self._run(examples, encode=False)
+            probabilities = self.run(examples, encode=False)
         return tree.with_labels(self.labels.classes[probabilities.argmax(axis=1)].tolist())
 
-    def to_file(self, self_contained: bool, pretrained_words: int | None = None) -> ModelFile:
-        reader, network = self.reader, self.network
-        name: Any = getattr(reader.pretrained, "source", reader.pretrained)
-        details = {
-            "words": list(reader.vocabulary.index),
-            "structure": reader.structure,
-            "dim": network.dim,
-            "estimator": "Regressor" if self.labels.scale else "Classifier",
+    def details(self) -> dict[str, Any]:
+        """What the file of any estimator holds about its labels and its training."""
+        return {
             "classes": self.labels.classes.tolist(),
             "class_names": self.labels.names,
             "scale": self.labels.scale,
             "select": self.select,
             "history": self.history,
+        }
+
+    def to_file(self, self_contained: bool, pretrained_words: int | None = None) -> ModelFile:
+        reader, network = self.reader, self.network
+        name: Any = getattr(reader.pretrained, "source", reader.pretrained)
+        details = self.details() | {
+            "words": list(reader.vocabulary.index),
+            "structure": reader.structure,
+            "dim": network.dim,
+            "estimator": "Regressor" if self.labels.scale else "Classifier",
             "sample": self.sample,
             "behaviour": self._observe(),
         }

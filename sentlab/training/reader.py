@@ -99,6 +99,18 @@ class Reader:
         nodes = node_arrays(sentences.trees)
         return TreeExamples(*runs, counts.cumsum() - 1, counts, *nodes, unseen=unseen)
 
+    def hiding(self, sentence: Sentence) -> tuple[list[str], Callable[[np.ndarray], Examples]]:
+        """A sentence's words, and what makes a copy of it for each row of a mask of hidden ones."""
+        tokenised = self.tokenise([sentence])
+        whole = self.examples(tokenised)
+        repeated = ["lengths", "targets", *(["roots", "node_counts"] if tokenised.trees else [])]
+        return tokenised.tokens[0], lambda hidden: replace(  # they all share the one tree
+            whole,
+            ids=np.where(hidden, UNKNOWN, whole.ids).ravel(),
+            starts=np.arange(len(hidden)) * len(whole.ids),
+            **{name: getattr(whole, name).repeat(len(hidden)) for name in repeated},
+        )
+
     def made_up(self, sentences: list[list[int]]) -> Examples:
         """Examples from word ids, with trees of a fixed shape if the model needs them."""
         tokens = list(map(self.vocabulary.decode, sentences))

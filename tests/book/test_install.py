@@ -49,7 +49,7 @@ def test_everything_the_package_imports_is_declared():
                 imported.add(node.module.partition(".")[0])
     imported -= {*sys.stdlib_module_names, "sentlab", "IPython"}  # any notebook has IPython
     declared = {Requirement(line).name for line in PROJECT["dependencies"]}
-    declared |= {"transformers", "distributed"}  # extras, imported on use
+    declared |= {"distributed", "onnx", "onnxruntime", "tokenizers", "transformers"}  # extras
     providers = packages_distributions()
     assert [n for n in imported if declared.isdisjoint(map(canonicalize_name, providers[n]))] == []
 

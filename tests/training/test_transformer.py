@@ -1,4 +1,4 @@
-"""A tiny BERT with random weights stands in for the pretrained one."""
+"""Tiny models with random weights stand in for the pretrained ones, unless a test is marked."""
 
 import json
 import shutil
@@ -7,16 +7,62 @@ import sys
 import numpy as np
 import pytest
 import torch
+from markdown_it import MarkdownIt
 from sklearn.base import clone
 from sklearn.exceptions import NotFittedError
 from sklearn.linear_model import LogisticRegression
-from sklearn.metrics import log_loss
+from sklearn.metrics import f1_score, log_loss
+from torch.utils._python_dispatch import TorchDispatchMode
 
 import sentlab as sl
-from sentlab.training import TransformerClassifier, bert, probe
+from sentlab.training import TransformerClassifier, bert, embed, probe
 from sentlab.training.updates import Updater
+from tools.files import ROOT
 
 transformers = pytest.importorskip("transformers")
+tokenizers = pytest.importorskip("tokenizers")
+
+ORDINARY = [
+    "It isn’t “bad”, and I don't think it's good… — 😀",
+    "Über die Straße ging ein naïves Cafe\u0301-Mädchen.",
+    "Type `ls` or ``pwd''  at the ｐrompt.\n",
+    "",
+    "好",
+]
+SIZES = {"hidden_size": 16, "intermediate_size": 32, "num_attention_heads": 2}
+ARCHITECTURES = {
+    "bert": SIZES,  # like the multilingual MiniLM, it gets a tokeniser that is not BERT's
+    "distilbert": {"dim": 16, "hidden_dim": 32, "n_heads": 2},
+    "roberta": SIZES,
+    "xlm-roberta": SIZES,
+    "mpnet": SIZES,
+    "electra": SIZES | {"embedding_size": 8},
+    "deberta-v2": SIZES,
+}
+
+
+@pytest.fixture(scope="module", params=ARCHITECTURES)
+def any_encoder(request, tmp_path_factory):
+    """A folder. Its tokeniser tells every byte apart, and numbers its markers as RoBERTa does."""
+    folder, markers = tmp_path_factory.mktemp("encoder"), ["<s>", "<pad>", "</s>", "<unk>"]
+    pieces = tokenizers.ByteLevelBPETokenizer()
+    pieces.train_from_iterator([" ".join(sl.data.toy.WORDS)] * 2, 600, special_tokens=markers)
+    pieces.post_processor = tokenizers.processors.RobertaProcessing(("</s>", 2), ("<s>", 0))
+    backend = tokenizers.Tokenizer.from_str(pieces.to_str())
+    transformers.PreTrainedTokenizerFast(tokenizer_object=backend).save_pretrained(folder)
+    sizes = {"vocab_size": 600, "num_hidden_layers": 2, "max_position_embeddings": 100}
+    sizes |= ARCHITECTURES[request.param] | {"initializer_range": 0.3, "pad_token_id": 1}
+    torch.manual_seed(0)
+    config = transformers.AutoConfig.for_model(request.param, **sizes)
+    transformers.AutoModelForMaskedLM.from_config(config).save_pretrained(folder)
+    return folder
+
+
+@torch.no_grad()
+def library_means(name, texts):
+    tokeniser = transformers.AutoTokenizer.from_pretrained(name)
+    model = transformers.AutoModel.from_pretrained(name)
+    return np.stack([model(**tokeniser(x, return_tensors="pt"))[0][0].mean(0) for x in texts])
 
 
 @pytest.fixture(scope="module")
@@ -31,18 +77,132 @@ def make(folder):
     return lambda **given: TransformerClassifier(folder, device="cpu", progress=False, **given)
 
 
-def test_a_sentence_vector_is_the_mean_of_the_librarys_own_output(folder, make, few):
-    tokeniser = transformers.BertTokenizer.from_pretrained(folder)
-    model = transformers.BertModel.from_pretrained(folder)
-    texts = ["The plots isn't good", "", "zebra", *few.texts[:5]]
-    with torch.no_grad():
-        alone = [model(**tokeniser(text, return_tensors="pt"))[0][0].mean(0) for text in texts]
-    fitted = make().fit(few)
-    np.testing.assert_allclose(fitted.encode(texts), np.stack(alone), atol=1e-5)
+def test_embed_is_the_mean_of_the_librarys_own_output(any_encoder):
+    found = embed(ORDINARY, any_encoder, device="cpu")
+    np.testing.assert_allclose(found, library_means(any_encoder, ORDINARY), atol=1e-5)
+    assert embed([], any_encoder).shape == (0, 16)
 
-    padded = sl.models.SequenceBatch.of(tokeniser(texts)["input_ids"])  # as training sees them
-    encoded = fitted.model_.encode(padded.tokens, padded.lengths)
-    np.testing.assert_allclose(encoded.detach(), np.stack(alone), atol=1e-5)
+
+@pytest.mark.real_data
+@pytest.mark.network
+@pytest.mark.parametrize(
+    "name",
+    [
+        bert.MINILM,
+        "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+        "distilbert/distilbert-base-uncased",
+        "FacebookAI/roberta-base",
+    ],
+)
+def test_so_it_is_for_real_models(name):
+    try:
+        expected = library_means(name, ORDINARY)
+    except OSError as error:
+        pytest.skip(f"{name} cannot be had: {error}")
+    np.testing.assert_allclose(embed(ORDINARY, name, device="cpu"), expected, atol=1e-4)
+    assert not {"<unk>", "[UNK]"} & {*bert.load(name)[1](ORDINARY[1])}
+
+
+def test_any_encoder_is_fine_tuned_in_padded_batches_and_saved_whole(any_encoder, few, tmp_path):
+    copy, texts = shutil.copytree(any_encoder, tmp_path / "copy"), [*ORDINARY, "<s> good" * 60]
+    settings = {"fine_tune": True, "frozen_layers": 1, "class_weight": {0: 2}, "device": "cpu"}
+    fitted = TransformerClassifier(copy, **settings).fit([*few.texts, *texts], few.labels + [0] * 6)
+    reader = fitted._fitted.reader
+    padded = sl.models.SequenceBatch.of(
+        [reader.vocabulary.encode(tokens) for tokens in reader.tokenise(texts).tokens]
+    )
+    together = fitted.model_.encode(padded.tokens, padded.lengths).detach()
+    np.testing.assert_allclose(together, fitted.encode(texts), atol=1e-5)
+    assert not np.allclose(together, embed(texts, copy), atol=1e-4)
+
+    fitted.save(tmp_path / "model")
+    shutil.rmtree(copy)
+    loaded = TransformerClassifier.load(tmp_path / "model", "cpu")
+    np.testing.assert_allclose(loaded.predict_proba(texts), fitted.predict_proba(texts), atol=1e-6)
+    assert loaded.get_params() == fitted.get_params() | {"pretrained": str(copy)}
+    assert loaded.history_.equals(fitted.history_)
+
+
+def test_a_long_text_is_the_mean_over_windows_that_lose_nothing(any_encoder):
+    tokeniser = transformers.AutoTokenizer.from_pretrained(any_encoder)
+    model, text = transformers.AutoModel.from_pretrained(any_encoder), " ".join(ORDINARY) * 9
+    ids = tokeniser(text, add_special_tokens=False)["input_ids"]
+    room = 96 if model.config.model_type in ("roberta", "xlm-roberta", "mpnet") else 98
+    windows = [[0, *ids[start : start + room], 2] for start in range(0, len(ids), room)]
+    expected = torch.cat([model(torch.tensor([ids]))[0][0] for ids in windows]).mean(0).detach()
+    assert len(windows) > 5
+    np.testing.assert_allclose(embed([text], any_encoder, device="cpu")[0], expected, atol=1e-5)
+
+
+class NoWaiting(TorchDispatchMode):
+    def __torch_dispatch__(self, function, types, arguments=(), keywords=None):
+        waits = {torch.Tag.data_dependent_output, torch.Tag.dynamic_output_shape}
+        assert waits.isdisjoint(function.tags), function
+        return function(*arguments, **keywords or {})
+
+
+def test_a_fine_tuning_pass_keeps_to_its_device_and_reads_nothing_back(any_encoder):
+    encoder = bert.load(any_encoder)[0]
+    model = sl.models.transformer.MeanTransformer(encoder.get_input_embeddings(), 2, encoder)
+    tokens, lengths = torch.full((3, 150), 5), torch.tensor([150, 9, 4])
+    with NoWaiting():
+        model.train()(tokens, lengths).sum().backward()
+    assert model.to("meta")(tokens[:, :9].to("meta"), lengths.to("meta")).is_meta
+
+
+def test_any_saved_file_opens_as_its_own_estimator(make, small, few, tmp_path):
+    regressor = sl.Regressor("cbow", dim=4, epochs=1)
+    for estimator in (small("cbow"), regressor, make()):
+        estimator.fit(few).save(tmp_path / "model")
+        loaded = sl.training.load(tmp_path / "model", "cpu")
+        assert type(loaded) is type(estimator)
+        np.testing.assert_allclose(loaded.predict(few), estimator.predict(few), atol=1e-4)
+    assert loaded.class_names_ == list(few.class_names)
+    with pytest.raises(ValueError, match="open it with TransformerClassifier.load"):
+        sl.Classifier.load(tmp_path / "model")
+
+
+def test_the_manuals_page_runs_with_a_stand_in(folder, tmp_path, monkeypatch, capsys):
+    page = MarkdownIt().parse((ROOT / "book/transformers.md").read_text(encoding="utf-8"))
+    [code] = [block.content for block in page if block.info == "python"]
+    monkeypatch.chdir(tmp_path)
+    exec(code.replace(bert.MINILM, folder.as_posix()), names := {})
+    assert names["vectors"].shape == (2, 48) and "isn't" in capsys.readouterr().out
+
+
+def test_explain_deletes_whole_words(make, few):
+    fitted = make().fit(few)
+    effects = fitted.explain("The plots is n't good.", label=4)
+    assert list(effects.word) == ["The", "plots", "isn't", "good", "."]
+    p = fitted.predict_proba(["The plots isn't good.", "The isn't good."])[:, 4]
+    assert effects.effect[1] == pytest.approx(-np.diff(np.log(p / (1 - p)))[0], abs=1e-4)
+    assert list(fitted.explain("好看 café ").word) == ["好", "看", "café"]
+    assert list(fitted.explain("").effect) == pytest.approx([0], abs=1e-5)
+
+
+@pytest.mark.parametrize("fine_tune", [False, True])
+def test_weights_callbacks_select_and_report(make, few, toy, fine_tune):
+    settings, rows = {"fine_tune": fine_tune, "learning_rate": 0.01, "epochs": 3}, []
+    dev, weights = toy.dev.take(range(100)), np.where(np.array(few.labels) == 0, 50, 1)
+    by_row = make(**settings).fit(few, sample_weight=weights).predict_proba(dev)
+    by_class = make(class_weight={0: 50}, **settings).fit(few).predict_proba(dev)
+    np.testing.assert_allclose(by_row, by_class, atol=1e-5)
+    assert by_row[:, 0].mean() > make(**settings).fit(few).predict_proba(dev)[:, 0].mean() + 0.2
+
+    fitted = make(select="macro_f1", **settings)
+    with pytest.raises(ValueError, match="select needs dev data"):
+        fitted.fit(few)
+    fitted.fit(few, dev=dev, callback=lambda row: rows.append(row) or len(rows) == 2)
+    assert len(fitted.history_) == 2
+    best = max(row["dev_macro_f1"] for row in rows)
+    assert f1_score(dev.labels, fitted.predict(dev), average="macro") == pytest.approx(best)
+    assert sl.training.report(fitted, few, dev).scores.accuracy.iloc[0] == fitted.score(dev)
+
+
+def test_the_probe_ignores_rows_of_weight_zero(make, few):
+    weighted = make().fit(few, sample_weight=np.arange(len(few)) < 80).predict_proba(few)
+    expected = make().fit(few.take(range(80))).predict_proba(few)
+    np.testing.assert_allclose(weighted, expected, atol=2e-3)
 
 
 @pytest.mark.parametrize("names", [list("abcde"), ["low", "low", "low", "high", "high"]])
@@ -101,15 +261,9 @@ def test_a_seed_repeats_a_run_and_leaves_the_users_generator_alone(make, few):
 
 def test_treebank_spellings_read_as_plain_text_and_markers_stay_text(folder):
     pieces = bert.load(folder)[1]
-    assert pieces("-LRB- is n't") == pieces("(isn’t") == ["[CLS]", "(", "isn", "'", "t", "[SEP]"]
+    assert pieces("-LRB- is n't") == pieces("(isn't") == ["[CLS]", "(", "isn", "'", "t", "[SEP]"]
+    assert bert.repair("`` It is n't ` good ' , '' he said") == "\" It isn't ' good ' , \" he said"
     assert pieces("[SEP]") == ["[CLS]", "[", "[UNK]", "]", "[SEP]"]
-
-
-def test_a_text_past_the_models_limit_is_refused_and_not_cut_short(make, few):
-    fitted = make().fit(few)
-    assert len(fitted.predict(["good " * 510])) == 1
-    with pytest.raises(ValueError, match="513 word pieces, past this model's limit of 512"):
-        fitted.predict(["good " * 511])
 
 
 @pytest.mark.parametrize(
@@ -130,9 +284,24 @@ def test_pickled_weights_and_other_kinds_of_model_are_refused(folder, tmp_path):
     (copy / "model.safetensors").unlink()
     with pytest.raises(OSError, match="safetensors"):
         bert.load(copy)
-    (copy / "config.json").write_text(json.dumps({"model_type": "gpt2"}))
-    with pytest.raises(ValueError, match="does not hold a BERT model"):
-        bert.load(copy)
+    decoders = [{"model_type": kind} for kind in ("gpt2", "t5", "bart", "its-own")]
+    for config in [*decoders, {"model_type": "bert", "is_decoder": True}, {}]:
+        (copy / "config.json").write_text(json.dumps(config))
+        with pytest.raises(ValueError, match="does not hold an encoder"):
+            bert.load(copy)
+
+
+def test_a_configuration_brings_no_code_and_no_random_weights(folder, tmp_path):
+    file = shutil.copytree(folder, tmp_path / "copy") / "config.json"
+    config = json.loads(file.read_text())
+    (file.parent / "own.py").write_text("raise SystemExit")
+    code = {"auto_map": dict.fromkeys(["AutoModel", "AutoConfig"], "own.Model")}
+    file.write_text(json.dumps(config | code | {"attn_implementation": "eager"}))
+    assert bert.load(file.parent)[0].config._attn_implementation == "sdpa"
+    assert bert.load(folder, hidden_dropout_prob=0.3)[0].embeddings.dropout.p == 0.3
+    file.write_text(json.dumps(config | {"num_hidden_layers": 3}))
+    with pytest.raises(ValueError, match="lacks some of the model's weights"):
+        bert.load(file.parent)
 
 
 def test_a_file_a_missing_folder_and_an_incomplete_one_are_named(folder, tmp_path):
