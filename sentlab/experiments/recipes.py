@@ -16,7 +16,7 @@ VECTORS = "spacy"  # stands in for the papers' word2vec, which is four times the
 # defaults, so those can change and the stored runs stay valid. `_pinned` adds the rest.
 PINNED: dict[Callable[..., Any], dict[str, Any]] = {
     Classifier: {"optimiser": "adam", "learning_rate": 0.001, "schedule": {}, "batch_size": 25}
-    | {"word_dropout": 0, "embedding_dropout": 0, "average": 0},
+    | {"word_dropout": 0, "embedding_dropout": 0, "average": 0, "decoupled_decay": 0},
     TransformerClassifier: {"epochs": 2, "batch_size": 32, "learning_rate": 0.0001}
     | {"frozen_layers": 0, "dropout": 0.0},
 }

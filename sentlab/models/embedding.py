@@ -48,7 +48,14 @@ class WordEmbedding(nn.Embedding):
             x = super().forward(own)
         if self.slots is not None:
             slots = self.slots[own]
-            x = x.addcmul(embedding(slots, self.changes, sparse=True), (slots > 0).unsqueeze(-1))
+            # Listing the few learned words saves work, but would make a GPU wait.
+            if slots.is_cpu and slots.dim():
+                places = slots.nonzero(as_tuple=True)
+                x = x.index_put(
+                    places, x[places] + embedding(slots[places], self.changes, sparse=True)
+                )
+            else:
+                x = x + embedding(slots, self.changes, sparse=True) * (slots > 0).unsqueeze(-1)
         if unseen is not None:
             x = torch.where((ids < size).unsqueeze(-1), x, unseen[(ids - size).clamp(min=0)])
         return drop(x, self.dropout if self.training else 0)

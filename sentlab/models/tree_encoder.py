@@ -12,7 +12,14 @@ from sentlab.models.node_table import NodeTable
 
 
 class _OverTrees(Encoder):
-    training_defaults = {"learning_rate": 0.003}
+    training_defaults = {
+        "epochs": (10, 6),  # a pair has the values for few examples, and for many
+        "batch_size": (25, 64),
+        "learning_rate": (0.004, 0.01),
+        "schedule": "warm-up",
+        "decoupled_decay": 0.1,
+        "average": 0,
+    }
 
     def leaf(self, x: Tensor) -> Any:
         """The state of each distinct word in the batch, from its vector: x is (words, dim)."""

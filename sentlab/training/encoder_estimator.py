@@ -47,6 +47,8 @@ ARGUMENTS = """
         schedule: "constant", "linear" or "cosine" decay to zero, "warm-up" for a linear one after
             a rise over a tenth of the steps, or factors by epochs done: {8: 0.5, 16: 0.05}.
         weight_decay: An L2 penalty on all weights but the word vectors.
+        decoupled_decay: AdamW's weight decay. Each step shrinks the layers' weight matrices by this
+            share of themselves, times the learning rate.
         l2: Adds l2 / 2 times the squared weights and biases of the last layer to the loss.
         max_norm: Kim's cap on the norm of each output's weights in the last layer.
         word_dropout: The share of training tokens shown as an unknown word.
@@ -81,6 +83,7 @@ class EncoderEstimator(TextEstimator):
     embedding_learning_rate: float | None = None
     schedule: str | Mapping[float, float] | None = None
     weight_decay: float = 0.0
+    decoupled_decay: float | None = None
     l2: float = 0.0
     max_norm: float | None = None
     word_dropout: float | None = None

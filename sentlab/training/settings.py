@@ -21,8 +21,9 @@ FEWEST_STEPS = 300  # for a model with no default: ten epochs of a small table a
 # What a model's class may set in `training_defaults`: those that `Classifier` leaves as None.
 _OPEN = (
     *("batch_size", "epochs", "learning_rate", "embedding_learning_rate", "schedule", "max_norm"),
-    *("word_dropout", "embedding_dropout", "random_range", "freeze", "average"),
+    *("word_dropout", "embedding_dropout", "random_range", "freeze", "average", "decoupled_decay"),
 )
+_FOR_ADAM = ("learning_rate", "embedding_learning_rate", "decoupled_decay")
 _CHOICES: dict[str, Any] = {
     "optimiser": RULES,
     "supervise": ("root", "subtrees", "phrases"),
@@ -99,8 +100,8 @@ def _model_defaults(model: type, chosen: Mapping[str, Any], examples: int) -> di
         and chosen["optimiser"] == "adam"
     ):
         own |= _inherited(model, "tuning_defaults")
-    if chosen["optimiser"] != "adam":  # a class's rates are for Adam
-        own = {name: value for name, value in own.items() if "learning_rate" not in name}
+    if chosen["optimiser"] != "adam":
+        own = {name: value for name, value in own.items() if name not in _FOR_ADAM}
 
     def between(x: float, ends: tuple, values: tuple) -> float:
         return math.exp(np.interp(math.log(x), np.log(ends), np.log(values)))
@@ -161,7 +162,7 @@ def _check(chosen: Mapping[str, Any]) -> None:
         require(name, unset or within(chosen[name], 1, kind=Integral), "a whole number from 1")
     for name in _POSITIVE:
         require(name, chosen[name] is None or within(chosen[name], 1e-30), "a positive number")
-    for name in ("weight_decay", "l2", "average"):
+    for name in ("weight_decay", "decoupled_decay", "l2", "average"):
         require(name, within(chosen[name] or 0, 0), "0 or more")
     require("holdout", within(chosen["holdout"], 0, 1), "at least 0 and under 1")
     for name in ("word_dropout", "embedding_dropout"):

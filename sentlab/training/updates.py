@@ -36,6 +36,7 @@ class Updater:
             Optimiser(settings.optimiser, layers, settings.learning_rate, settings.weight_decay),
             Optimiser(settings.optimiser, tables, settings.embedding_learning_rate),
         ]
+        self.matrices = [weight.detach() for weight in layers if weight.dim() > 1]
         self.last_layer = network.last_layer(train) if settings.l2 or settings.max_norm else None
         self.averages = {k: x.detach().clone() for k, x in self.weights.items() if settings.average}
         self.rows_may_repeat = True  # in a table's gradient; a caller who knows better can say so
@@ -56,6 +57,9 @@ class Updater:
                 (settings.l2 / 2 * weight.square().sum()).backward()
         done = self.steps_done
         scale = rate_scale(settings.schedule, done / self.steps_per_epoch, done / self.total_steps)
+        if settings.decoupled_decay and self.matrices:
+            kept = 1 - settings.decoupled_decay * settings.learning_rate * scale
+            torch._foreach_mul_(self.matrices, kept)
         for optimiser in self.optimisers:
             optimiser.step(scale)
         self.steps_done += 1

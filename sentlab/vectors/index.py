@@ -27,6 +27,7 @@ class WordIndex:
             table = np.stack([hashes[order], order.astype(np.uint32)])
         self.words = words
         self.table = table  # (2, words): sorted hashes, and the row of each
+        self.found: dict[str, int] = {}
 
     def variants(self, words: Iterable[str]) -> list[list[int]]:
         """For each word, the rows that differ from it in case at most, lowest first."""
@@ -47,8 +48,11 @@ class WordIndex:
     def rows(self, words: Iterable[str]) -> np.ndarray:
         """The row of each word as written, else in lower case, else in any case, else -1."""
         words = words if isinstance(words, str) else list(words)
-        distinct = words if isinstance(words, str) else list(dict.fromkeys(words))
-        found = {}
+        # A `fit` asks about its whole vocabulary several times, so recent answers are kept.
+        found = self.found = self.found if len(self.found) < 200_000 else {}
+        distinct = (
+            words if isinstance(words, str) else [w for w in dict.fromkeys(words) if w not in found]
+        )
         for word, rows in zip(distinct, self.variants(distinct), strict=True):
             if len(rows) > 1:
                 spellings = {self.words[row]: row for row in rows}

@@ -9,6 +9,7 @@ from torch import nn
 from sentlab import models
 from sentlab.models import SequenceBatch, TreeBatch
 from sentlab.models.fast import stand_in
+from sentlab.models.fast.products import Linear
 from sentlab.trees import DependencyTree, Tree, from_splits, right_branching
 
 WORDS, DIM, CLASSES = 12, 6, 3
@@ -281,3 +282,11 @@ def test_batchwise_dropout_keeps_the_same_share_of_each_width_for_every_row():
     assert torch.equal(masks[:, 0], masks[:, 1])
     assert (masks.view(-1, 8).count_nonzero(dim=1) == 6).all()
     assert masks.mean() == pytest.approx(1) and masks.any(dim=0).all()
+
+
+@pytest.mark.parametrize("rows", [1, 16, 37])
+def test_the_fast_linear_layer_equals_torchs(rows):
+    layer, x = nn.Linear(20, 33), torch.randn(rows, 20, requires_grad=True)
+    results = [Linear.apply(x, layer.weight, layer.bias), layer(x)]
+    gradients = [torch.autograd.grad(y.square().sum(), [x, *layer.parameters()]) for y in results]
+    torch.testing.assert_close(*zip(results, gradients, strict=True), atol=1e-4, rtol=1e-4)

@@ -87,6 +87,20 @@ def test_a_step_descends_the_printed_loss(small, few, vectors):
     torch.testing.assert_close(trained.model_.output.weight, layer.weight, atol=1e-4, rtol=0)
 
 
+def test_decoupled_decay_is_adamws(small, few, vectors):
+    settings = {"vectors": vectors, "batch_size": len(few), "learning_rate": 0.1, "average": 0}
+    start = small("cbow", steps=1, schedule={0: 0.0}, **settings).fit(few)
+    layer, x = start.model_.output, torch.from_numpy(start.encode(few))
+    groups = [{"params": layer.weight}, {"params": layer.bias, "weight_decay": 0}]
+    reference = torch.optim.AdamW(groups, lr=0.1, weight_decay=0.5)
+    for _ in range(10):
+        reference.zero_grad()
+        nn.functional.cross_entropy(layer(x), torch.tensor(few.labels)).backward()
+        reference.step()
+    trained = small("cbow", steps=10, decoupled_decay=0.5, **settings).fit(few)
+    torch.testing.assert_close(trained.model_.output.weight, layer.weight, atol=1e-4, rtol=0)
+
+
 def test_the_norm_cap_holds(small, few):
     free, capped = (
         small(learning_rate=0.1, max_norm=cap).fit(few).model_.output.weight.norm(dim=1).max()

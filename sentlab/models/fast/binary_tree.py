@@ -11,6 +11,7 @@ import torch
 from torch import Tensor, nn
 
 from sentlab.models.batches import TreeBatch
+from sentlab.models.fast.products import product
 
 
 def compose_levels(h: Tensor, c: Tensor, U: nn.Linear, batch: TreeBatch) -> Tensor:
@@ -35,12 +36,11 @@ class _ComposeLevels(torch.autograd.Function):
         (words, hidden), phrases = word_h.shape, sum(sizes)
         h, c = (nn.functional.pad(state, (0, 0, 0, phrases)) for state in (word_h, word_c))
         below_h, below_c = h.new_empty(2, 2 * phrases, hidden)  # each phrase's two children
-        gates = bias.repeat(phrases, 1)  # o, i, f_left, f_right, u
+        gates = h.new_empty(phrases, 5 * hidden)  # o, i, f_left, f_right, u
         all_tanh_c = h.new_empty(phrases, hidden)  # tanh(c)
 
         by_edge = (x.split([2 * size for size in sizes]) for x in (children, below_h, below_c))
         by_phrase = (x.split(sizes) for x in (gates, h[words:], c[words:], all_tanh_c))
-        weight_t = weight.T
         for rows, child_h, child_c, g, new_h, new_c, tanh_c in zip(
             *by_edge, *by_phrase, strict=True
         ):
@@ -48,9 +48,11 @@ class _ComposeLevels(torch.autograd.Function):
             c_left, c_right = (
                 torch.index_select(c, 0, rows, out=child_c).view(-1, 2, hidden).unbind(1)
             )
-            o, i, f_left, f_right, u = g.addmm_(joined, weight_t).chunk(5, dim=1)
-            g[:, : 4 * hidden].sigmoid_()
-            torch.mul(i, u.tanh_(), out=new_c).addcmul_(f_left, c_left).addcmul_(f_right, c_right)
+            o, i, f_left, f_right, u = g.chunk(5, dim=1)
+            sums = product(joined, weight, bias)
+            torch.sigmoid(sums, out=g)
+            torch.tanh(sums[:, 4 * hidden :], out=u)
+            torch.mul(i, u, out=new_c).addcmul_(f_left, c_left).addcmul_(f_right, c_right)
             torch.mul(o, torch.tanh(new_c, out=tanh_c), out=new_h)
 
         ctx.save_for_backward(weight, children, below_h, below_c, gates, all_tanh_c)
@@ -84,9 +86,9 @@ class _ComposeLevels(torch.autograd.Function):
             level_c.addcmul_(level_h, through)
             d_o *= level_h
             d_others *= level_c
-            d_h.index_add_(0, rows, (d_gates @ weight).view(-1, hidden))
+            d_h.index_add_(0, rows, product(d_gates, weight.T).view(-1, hidden))
             d_c.index_add_(0, rows, (f * level_c).view(-1, hidden))
 
         d_gates = slopes.flatten(1)
-        d_weight = d_gates.T @ below_h.view(phrases, -1)
+        d_weight = product(below_h.view(phrases, -1).T, d_gates.T).T
         return d_h[:words], d_c[:words], d_weight, d_gates.sum(0), None, None

@@ -8,6 +8,8 @@ import torch
 from torch import Tensor
 from torch.nn.functional import embedding_bag, max_pool2d, pad
 
+from sentlab.models.fast.products import product
+
 RADIX_SORT_FROM = 2**15  # torch sorts this many integers sooner than it sorts 10,000
 
 
@@ -44,7 +46,7 @@ class _BestWindow(torch.autograd.Function):
     ) -> Tensor:
         places, filters, _ = weight.shape  # the places of every width's window, end to end
         # A window's score is a sum of one piece a word, so each distinct word is multiplied once.
-        pieces = (x @ weight.flatten(0, 1).T).view(-1, filters)  # (words * places, filters)
+        pieces = product(x, weight.flatten(0, 1)).view(-1, filters)  # (words * places, filters)
         ends = accumulate(windows.shape[2] for windows in by_width)
         bests, ctx.winning, ctx.trained = [], [], trained
         for windows, end in zip(by_width, ends, strict=True):

@@ -15,6 +15,7 @@ from sentlab.models import BOW, CBOW, CNN, DeepCBOW, SequenceBatch, TreeBatch, T
 from sentlab.models.dropout import BatchwiseDropout
 from sentlab.models.fast.binary_tree import compose_levels
 from sentlab.models.fast.convolution import best_window
+from sentlab.models.fast.products import Linear
 from sentlab.models.fast.stock import is_stock
 
 
@@ -68,7 +69,10 @@ def _rows(kept: Tensor, blocks: int, filters: int) -> Tensor:
 
 
 def _tree_lstm(model: Any, batch: TreeBatch) -> Tensor:
-    h, c = model.leaf(model.embedding.look_up(batch.words))
+    x = model.embedding.look_up(batch.words)
+    o, i, u = Linear.apply(x, model.W.weight, model.W.bias).chunk(3, dim=1)
+    c = i.sigmoid() * u.tanh()
+    h = o.sigmoid() * c.tanh()
     return model.dropout(compose_levels(h, c, model.U, batch).index_select(0, batch.outputs))
 
 
