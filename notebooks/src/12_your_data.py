@@ -4,16 +4,15 @@
 # **How do I use this on my own text?**
 #
 # The treebank arrived clean, in English, already split into training and test sets, and already
-# parsed. Your data will be a spreadsheet that somebody sent you. This chapter walks the whole way
-# from such a file to a saved model, and stops at each place where a project tends to go quietly
-# wrong.
+# parsed. Your data will be a spreadsheet that somebody sent you. This chapter goes the whole way
+# from such a file to a saved model and a file of predictions, and stops at each place where a
+# project often goes wrong.
 #
-# By the end you will be able to read a table, judge a model fairly against simple baselines, see
-# which words drove a prediction, work in another language, plug in a model of your own, and keep
-# your work through a disconnection.
+# By the end you will be able to read a table, judge a model fairly against simple baselines, find
+# out where it fails, plug in a model of your own, and keep your work through a disconnection.
 #
-# The chapter runs in under a minute. It downloads 0.4 MB of product reviews, and the `spacy` word
-# vectors if an earlier chapter has not already done so.
+# The chapter runs in about a minute. It downloads 2 MB of reviews, and the `spacy` word vectors if
+# an earlier chapter has not already done so.
 
 # %%
 import sentlab as sl
@@ -21,52 +20,57 @@ import sentlab as sl
 book = sl.notebook.start()
 
 # %% [markdown]
-# ## From a file to texts and labels
+# ## Your file goes here
 #
-# All that you need is a table with a column of texts and a column of labels. Here is a very small
-# one, as a spreadsheet program in much of Europe would save it. Read it closely, because almost
-# every line holds something that trips up a naive reader: a title above the header, semicolons, an
-# empty row, a line break inside a text, and a text that is just "NA".
+# All that you need is a table with a column of texts and a column of classes. **The next cell is
+# the only one to change.** Left as it is, the chapter uses the customer reviews of cameras, phones
+# and other gadgets that Hu and Liu (2004) labelled. On Colab, first upload your file with the
+# folder icon on the left.
 
 # %%
-import tempfile
-from pathlib import Path
-
-import numpy as np
-import pandas as pd
-
-folder = Path(tempfile.mkdtemp())  # this chapter's scratch space
-(folder / "survey.csv").write_text(
-    'Spring survey;\n Comment ;Stars\n"Quick; friendly.\nWill return";5\n;\nNA;3\nCold soup;1\n'
-)
-survey = sl.data.read_table(folder / "survey.csv", text="comment", label="stars")
-list(zip(survey.texts, survey.labels, strict=True))
+# ---------- YOUR FILE GOES HERE ----------
+my_file = None  # such as "reviews.xlsx"
+reading = {"text": "text", "label": "label"}  # its columns, and other options of read_table
+my_vectors = None  # for a language other than English: a word2vec or GloVe file
+other_file = None  # texts with the same columns and classes, from another source
+new_file = None  # texts to label at the end: the same column of texts, or one text a line
 
 # %% [markdown]
-# Three rows went in and three came out. `read_table` reads CSV, TSV, JSON Lines and xlsx files, and
-# finds the header by the column names that you give it. Its rule is that a row is never dropped
-# silently. If a label is missing or a line has too many cells, it stops and names the line, since
-# only you know what that row should have said. A wrong column name gets a list of the real ones.
+# `read_table` reads CSV, TSV, JSON, Parquet and xlsx, compressed files, fastText's format, and a
+# folder with a subfolder for each class. For a table with no column names, use
+# `{"header": False, "text": 2, "label": 1}`. A row is never dropped silently. If a label is missing
+# or a line has too many cells, it stops and names the line, since only you know what that row
+# should have said. [The manual](../book/data.md#your-own-tables) has the rules.
+
 
 # %%
-try:
-    sl.data.read_table(folder / "survey.csv", text="comment", label="rating")
-except ValueError as error:
-    print(str(error).replace(str(folder), "."))
+def with_names(split):
+    """A benchmark's rows, with words in place of its numbered labels."""
+    return sl.data.Split(split.texts, [split.class_names[label] for label in split.labels])
+
+
+table = sl.data.read_table(my_file, **reading) if my_file else with_names(book.dataset("cr").train)
+table
 
 # %% [markdown]
-# Three rows will not train anything, so for the rest of the chapter we borrow a larger table: the
-# customer reviews of cameras, phones and other gadgets that Hu and Liu (2004) labelled. We write
-# them to a CSV file, sorted by label as exported data often is, and from here on we treat that file
-# as yours. To use your own, change the last line of this cell.
+# Check this summary before you train. A wrong column or encoding shows here, and so does a very
+# rare class. If the labels are amounts, such as prices, use a `Regressor` and
+# [the command line](../book/command-line.md) in place of this chapter.
+#
+# Models see only the tokens. The tokeniser divides English as the pretrained vectors expect, and
+# keeps the letters of every script. Chinese and Japanese get one token for each character, which
+# suits a CNN, since its filters put characters back together. If you know better, pass
+# `tokeniser=my_function` to a classifier.
+#
+# Pretrained vectors help only if they know your words, so we measure their *coverage*. The book's
+# are English. For another language, name a file above, or learn vectors from unlabelled text with
+# [skip-gram](02_skipgram.ipynb).
 
 # %%
-reviews = book.dataset("cr")
-rows = pd.DataFrame({"Review": reviews.train.texts, "Opinion": reviews.train.labels})
-rows["Opinion"] = [reviews.class_names[label] for label in rows["Opinion"]]
-rows.sort_values("Opinion").to_csv(folder / "reviews.csv", index=False)
-
-table = sl.data.read_table(folder / "reviews.csv", text="review", label="opinion")
+pretrained = sl.vectors.load(my_vectors) if my_vectors else book.vectors()
+coverage = pretrained.coverage(word for text in table.texts for word in sl.text.tokenise(text))
+vectors = pretrained if coverage >= 0.5 else None
+print(f"The vectors cover {coverage:.0%} of the words, so we {'use' if vectors else 'skip'} them.")
 
 # %% [markdown]
 # ## Split before you look
@@ -75,21 +79,22 @@ table = sl.data.read_table(folder / "reviews.csv", text="review", label="opinion
 # choices: which epoch, which model, which settings. The *test* set is for the final figure, and it
 # is only worth anything if no choice ever depended on it.
 #
-# Cutting off the last tenth of this file would give a test set with a single class. A purely random
-# tenth is better, but real tables contain repeated texts, and a text that falls on both sides lets
-# a model score by memory. `hold_out` takes the same share of each class and keeps copies together.
+# Exported tables are often sorted by label, so the last tenth may hold a single class. A purely
+# random tenth is better, but real tables contain repeated texts, and a text that falls on both
+# sides lets a model score by memory. `hold_out` takes the same share of each class and keeps copies
+# together.
 
 # %%
 rest, test = sl.training.hold_out(table, 0.2)
 train, dev = sl.training.hold_out(rest, 0.1)
-splits = {"train": train, "dev": dev, "test": test}
-pd.DataFrame({name: pd.Series(split.labels).value_counts() for name, split in splits.items()})
+few_rows = len(dev) < 100  # then a dev score is mostly luck, and must not choose the epoch
+print(f"{len(train):,} training rows, {len(dev):,} dev rows and {len(test):,} test rows")
 
 # %% [markdown]
 # It can only recognise copies. If your rows come in groups, such as several sentences from one
 # author, one patient or one product, then rows of a group resemble each other, and you should put
-# whole groups on one side yourself with `table.take(row_numbers)`. Ask what the model will meet
-# once it is in use, and make the test set differ from the training set in the same way.
+# whole groups on one side yourself, as exercise 1 does. Ask what the model will meet once it is in
+# use, and make the test set differ from the training set in the same way.
 #
 # ## Train, and compare with something simple
 #
@@ -99,127 +104,140 @@ pd.DataFrame({name: pd.Series(split.labels).value_counts() for name, split in sp
 # order of the three before you look.
 
 # %%
-vectors, epochs = book.vectors(), book.choose(full=None, offline=3)  # None is the default
-candidates = {
-    "TF-IDF + SVM": sl.training.tfidf_svm().fit(train.texts, train.labels),
-    "CNN, random vectors": sl.Classifier("cnn", epochs=epochs).fit(train, dev=dev),
-    "CNN, pretrained": sl.Classifier("cnn", vectors=vectors, epochs=epochs).fit(train, dev=dev),
-}
-for name, candidate in candidates.items():
-    print(f"{name:22}{candidate.score(dev.texts, dev.labels):.1%} on {len(dev)} dev rows")
+settings = book.choose(full={}, offline={"epochs": 3}) | ({"select": "last"} if few_rows else {})
+candidates = {"CNN, random vectors": sl.Classifier("cnn", **settings)}
+if vectors:
+    candidates["CNN, pretrained"] = sl.Classifier("cnn", vectors=vectors, **settings)
+with book.working("training the SVM"):
+    trained = {"TF-IDF + SVM": sl.training.tfidf_svm().fit(train.texts, train.labels)}
 
 # %% [markdown]
-# The two models that start from nothing are level, as far as so few rows can tell. Random vectors
-# have to learn what "flimsy" means from the handful of reviews that use it, and so does the SVM.
-# Pretrained vectors already place it near "shoddy" and "rickety", and they do the same for words
-# that the training rows never contain. The fewer rows you have, the more that is worth. [Chapter
-# 15](15_transformers.ipynb) goes further, and starts from a whole pretrained encoder.
-#
-# We settle on the pretrained CNN, and only now open the test set. One accuracy hides too much, so
-# we ask for a full report.
+# Each model goes into `trained` as soon as it is finished. If you interrupt the next cell, run it
+# again, and it trains only those that are missing.
 
 # %%
-classifier = candidates["CNN, pretrained"]
-report = sl.training.report(classifier, train, test, dev)
-assert report.scores.accuracy["model"] > report.scores.accuracy["majority"] + 0.1
+for name, candidate in candidates.items():
+    if name not in trained:
+        trained[name] = candidate.fit(train, dev=dev)
+for name, model in trained.items():
+    print(f"{name:22}{model.score(dev.texts, dev.labels):.1%} on {len(dev):,} dev rows")
+
+# %% [markdown]
+# Random vectors have to learn what "flimsy" means from the few rows that use it, and so does the
+# SVM. Pretrained vectors already place it near "shoddy", and they do the same for words that the
+# training rows never contain. The fewer rows you have, the more that is worth.
+# [Chapter 15](15_transformers.ipynb) goes further, and starts from a whole pretrained encoder.
+#
+# We go on with the pretrained CNN, if there is one. One accuracy hides too much, so we ask for a
+# report, still on the dev set. A small table has too few dev rows for that, so it gets
+# *cross-validation*: the rows are divided into five parts, and each part is tested in turn by a
+# model that was trained on the others.
+
+# %%
+classifier = trained["CNN, pretrained" if vectors else "CNN, random vectors"]
+with book.working("making the report"):
+    if few_rows:
+        report = sl.training.report(classifier, rest, folds=5)
+    else:
+        report = sl.training.report(classifier, train, dev)
+accuracy = report.scores.accuracy
+book.expect(accuracy["model"] > accuracy["majority"] + 0.1, "the CNN is far above the majority")
 report
 
 # %% [markdown]
 # Read it from the top. The *majority* row is what you get for always giving the commonest answer.
-# When one class dominates, that accuracy can look respectable, which is why the second column is
-# there. A class's *precision* is the share of the rows given that label that deserved it, and its
-# *recall* is the share of its rows that were found. Its *F1* combines the two,
+# When one class dominates, that accuracy can look good, which is why the second column is there. A
+# class's *precision* is the share of the rows given that label that deserved it, and its *recall*
+# is the share of its rows that were found. Its *F1* combines the two,
 #
 # $$
 # F_1 = \frac{2 \cdot \text{precision} \cdot \text{recall}}{\text{precision} + \text{recall}},
 # $$
 #
 # and is high only if both are. *Macro-F1* is the plain mean of the classes' F1 scores, so a rare
-# class counts as much as a common one, and always answering the same thing scores badly.
-#
-# The standard error tells you how seriously to take a gap. A gap of less than two standard errors
-# could well be luck, and [chapter 9](09_sentence_length.ipynb) shows how to test one properly. The
+# class counts as much as a common one. Each score's interval shows how far it could move on other
+# rows, and [chapter 9](09_sentence_length.ipynb) shows how to test a gap between two models. The
 # *confusion matrix* counts which class was taken for which, and is easier to read as a picture.
 
 # %%
-axes = sl.plots.confusion(report.confusion, title="Most test rows lie on the diagonal")
-sl.plots.show(axes, alt="A confusion matrix with its largest counts on the diagonal.")
+axes = sl.plots.confusion(report.confusion, title="Mistakes lie off the diagonal")
+sl.plots.show(axes, alt="A confusion matrix, with a row for each true class.")
 
 # %% [markdown]
-# Look along each row. The smaller class usually has the worse recall, because when the model is in
-# doubt, the larger class is the better bet. If missing the smaller class is what costs you, train
-# with `class_weight="balanced"`, which gives up some precision to find more of it.
+# Look along each row. A smaller class usually has the worse recall, because when the model is in
+# doubt, a larger class is more likely to be right. Exercise 2 shows what to do about it.
 #
 # ## Ask the model why
 #
-# A good score does not prove that a model has learned what you meant. It may have found that one
-# product's reviews are mostly negative, and learned the product's name. The simplest check is to
-# hide each word in turn and see how much the answer moves. `explain` measures the move in
-# *log-odds*, $\log (p / (1 - p))$, because a probability close to 1 hardly moves at all.
+# Now read the report's most confident mistakes, and sort them into three kinds: the model is wrong,
+# the label is wrong, or the text cannot be judged without its context. A better model helps only
+# with the first kind. `report.mistakes(50)` gives more, and
+# [the manual](../book/error-analysis.md) has the report's other tables.
+#
+# To see why the model gave an answer, hide each word in turn and see how much the answer moves.
+# `explain` measures the move in *log-odds*, $\log (p / (1 - p))$, because a probability close to 1
+# hardly moves at all. We try it on one of those mistakes, a short one.
 
 # %%
-review = book.choose(
-    full="The screen is gorgeous, but the battery died after two days.",
-    offline="the film was good but the plot was awful",
-)
-effects = classifier.explain(review)
-verdict = "{label}, with probability {probability:.2f}".format(**effects.attrs)
-sl.plots.highlight(effects, title=verdict)
+suspects = report.mistakes(10) if len(report.mistakes()) else report.predictions
+example = min(suspects.itertuples(), key=lambda row: abs(len(row.text) - 60))
+effects = classifier.explain(example.text)
+verdict = "predicted {label}, with probability {probability:.2f}".format(**effects.attrs)
+sl.plots.highlight(effects, title=f"Labelled {example.true}; {verdict}")
 
 # %% [markdown]
-# The two colours mark words that push towards the answer and words that push against it. Here the
-# model is confidently wrong, and we can see why: one glowing adjective outweighs a fatal fact that
-# is stated in plain words. The method works for every model, since it needs nothing but
-# predictions. It has a blind spot: if two words each settle the matter alone, hiding either changes
-# little, and both look unimportant. For a CNN you can also look at the filters themselves, as
-# [chapter 11](11_inside_the_cnn.ipynb) does.
+# The two colours mark words that push towards the answer and words that push against it. Would you
+# have relied on the same words? A model may have found that one product's reviews are mostly
+# negative, and learned the product's name. The method has a weakness: if two words each settle the
+# matter alone, hiding either changes little, and both look unimportant. For a CNN you can also look
+# at the filters, as [chapter 11](11_inside_the_cnn.ipynb) does.
 #
-# The other check costs nothing. Read the mistakes that the model was surest about, on the dev set.
+# ## Test its behaviour
+#
+# A *behavioural test* makes one change to many texts, and checks that the answers respond as they
+# should (Ribeiro et al. 2020). It needs no new labels. A typing mistake or the speaker's name
+# should not change the class. In a review, a "not" usually should, though in a topic or a request
+# it may not. The negation below matches only English, so adapt it for another language.
 
 # %%
-probabilities = classifier.predict_proba(dev)  # one column for each of classifier.classes_
-answers = pd.DataFrame({"text": dev.texts, "label": dev.labels})
-answers["predicted"] = classifier.classes_[probabilities.argmax(axis=1)]
-answers["probability"] = probabilities.max(axis=1)
-for row in answers.query("label != predicted").nlargest(4, "probability").itertuples():
-    print(f"labelled {row.label}, predicted {row.predicted} ({row.probability:.2f}):\n  {row.text}")
+import re
+
+import pandas as pd
+
+changes = {  # each turns a text into a pair: before and after
+    "typo": lambda text: (text, re.sub(r"(\w\w)(\w)(\w)(\w)", r"\1\3\2\4", text, count=1)),
+    "name": lambda text: (f"Emily: {text}", f"Mohammed: {text}"),
+    "negation": lambda text: (text, re.sub(r"\b(is|are|was) (?!not|n't)", r"\1 not ", text, count=1)),
+}
+for kind, change in changes.items():
+    pairs = pd.DataFrame(map(change, dev.texts), columns=["old", "new"]).query("old != new")
+    moved = pairs[classifier.predict(pairs.old) != classifier.predict(pairs.new)]
+    print(f"{kind}: the answer changed for {len(moved)} of {len(pairs)} texts")
+    if len(moved):
+        print("    such as:", min(moved.new, key=len)[:80])
 
 # %% [markdown]
-# Sort what you find into three heaps: the model is wrong, the label is wrong, or the text cannot be
-# judged without its context. Only the first heap can be shrunk by a better model.
+# Every change of answer for a typo or a name is a fault that the accuracy did not show. A misspelt
+# word is usually an unknown word, and a name has a vector like any other word. For negation, look
+# at how many answers stayed the same: a model that mostly adds up good and bad words ignores "not".
 #
-# ## Your language
-#
-# Models see tokens, so look at what the tokeniser does to your text before anything else. The
-# default one cuts English the way the treebank and the pretrained vectors expect, and keeps the
-# letters and marks of every script. Chinese and Japanese are written without spaces, and get one
-# token for each character, which suits a CNN well since its filters put characters back together.
+# A harder test is a change of *domain*, which means texts of another kind. Our second domain is
+# film reviews (Pang and Lee 2005). Yours is `other_file`, if you named one. Predict the accuracy
+# first.
 
 # %%
-for text in [
-    "It isn’t cheap (about $5.50) 👍🏽",
-    "Très déçu du café",
-    "यह फ़िल्म अच्छी है",
-    "电池不耐用",
-]:
-    print(sl.text.tokenise(text))
+if my_file and not other_file:
+    print("To try another domain, name `other_file` in the marked cell.")
+else:
+    other = sl.data.read_table(other_file, **reading) if other_file else None
+    other = other or with_names(book.dataset("mr").train)
+    for name, model in trained.items():
+        print(f"{name:22}{model.score(other.texts, other.labels):.1%} on {len(other):,} rows")
 
 # %% [markdown]
-# If you know better, pass any function from a text to a list of strings, as in
-# `sl.Classifier(tokeniser=my_function)`.
+# Compare these with the dev scores. Words change their meaning between domains: "unpredictable"
+# praises a plot, but not a battery. A test score holds only for texts like those of the test set.
 #
-# The named vectors are English. For another language, give `vectors=` the path of any word2vec or
-# GloVe file, or learn your own with [skip-gram](02_skipgram.ipynb). That needs no labels, and most
-# projects have far more text than labels. Here we have only the training reviews, which is much too
-# little to expect a gain, but the three lines are the same for a folder of a million documents.
-
-# %%
-corpus = sl.data.corpus([sl.text.tokenise(text) for text in train.texts])  # or a file or folder
-own_vectors = sl.embeddings.skipgram(corpus, dim=50, min_count=2, epochs=20)
-home_made = sl.Classifier("cnn", vectors=own_vectors, freeze=False, epochs=epochs)
-print(f"{home_made.fit(train, dev=dev).score(dev):.1%} on dev, starting from {own_vectors}")
-
-# %% [markdown]
 # ## Your sentences in a Tree-LSTM
 #
 # A table has no trees, so when a tree model is given plain text it calls the package's own
@@ -227,19 +245,17 @@ print(f"{home_made.fit(train, dev=dev).score(dev):.1%} on dev, starting from {ow
 # but it computes a state at every node, and we can ask what it would say of each phrase.
 
 # %%
-tree_lstm = sl.Classifier("tree-lstm", vectors=vectors, epochs=book.choose(full=4, offline=2))
-print(f"{tree_lstm.fit(train, dev=dev).score(dev):.1%} on dev")
-axes = sl.plots.tree(tree_lstm.predict_nodes(review), title="Each phrase gets a prediction")
-sl.plots.show(axes, alt="The review's parse tree, with each node coloured by its predicted label.")
+brief = settings | {"epochs": book.choose(full=4, offline=2)}
+tree_lstm = sl.Classifier("tree-lstm", vectors=vectors, **brief).fit(train, dev=dev)
+print(f"{tree_lstm.score(dev):.1%} on dev")
+start = " ".join(sl.text.tokenise(example.text)[:20])  # a long text would not fit the page
+drawn = sl.plots.tree(tree_lstm.predict_nodes(start), title="Each phrase gets a prediction")
+sl.plots.show(drawn, alt="The example's parse tree, with each node coloured by its predicted label.")
 
 # %% [markdown]
-# The dev score is the best so far, but on 300 rows its standard error is two points, so compare the
-# two models properly before you switch. And do not read much into the low nodes. Nobody told this
-# model what a single word means, and it has no neutral class to put "the" in.
-#
-# The parser learned from English film reviews. For any other
-# language it still returns a tree, but not a grammatical one, so bring trees from a parser for your
-# language with `sl.trees.read`, or stay with the CNN.
+# Do not read much into the low nodes, since nobody told this model what a single word means. The
+# parser learned from English film reviews. For any other language it still returns a tree, but not
+# a grammatical one, so bring trees from a parser for your language, or stay with the CNN.
 #
 # ## Your model
 #
@@ -264,52 +280,69 @@ class WeightedMean(nn.Module):
         return self.output((scores.softmax(dim=1) * x).sum(dim=1))
 
 
-# %% [markdown]
-# A `Classifier` is a scikit-learn estimator, whatever is inside it. With so few dev rows,
-# *cross-validation* gives a steadier estimate: it cuts the rows into parts and tests on each part
-# in turn, after training on the others. Unlike `hold_out`, these parts do not keep copies or groups
-# together. If your table has many, use scikit-learn's `StratifiedGroupKFold`.
-
-# %%
-from sklearn.model_selection import StratifiedKFold, cross_val_score
-
-weighted = sl.Classifier(WeightedMean, vectors=vectors, learning_rate=0.01, epochs=epochs)
-folds = StratifiedKFold(n_splits=3, shuffle=True, random_state=0)
-print(cross_val_score(weighted, rest.texts, rest.labels, cv=folds).round(3))  # one for each part
+weighted = sl.Classifier(WeightedMean, vectors=vectors, learning_rate=0.01, **settings)
+print(f"{weighted.fit(train, dev=dev).score(dev):.1%} on dev")
 
 # %% [markdown]
+# On a few hundred dev rows, a gap of two or three points is often luck. Before you switch models,
+# compare them over several seeds, as [the term project](../book/term-project.md) does.
+#
 # ## Keep your work
 #
-# `save` writes a single file with the weights, the vocabulary, the tokeniser's settings and the
-# labels. It holds numbers and text but no code, so it is safe to open one that somebody sends you.
-# For the same reason, a model class or a tokeniser of your own has to be passed to `load` again.
+# Our choices are made, so we open the test set, once. This is the figure to publish.
 
 # %%
-classifier.save(folder / "reviews.sentlab")
-restored = sl.Classifier.load(folder / "reviews.sentlab")
-assert np.allclose(restored.predict_proba(test), classifier.predict_proba(test))
-print(f"{(folder / 'reviews.sentlab').stat().st_size / 1e6:.1f} MB:", restored.predict([review]))
+with book.working("testing"):
+    final = sl.training.report(classifier, train, test)
+pd.concat({"score": final.scores.accuracy, **final.intervals.accuracy}, axis=1).round(3)
 
 # %% [markdown]
-# That protects a finished model. For a long run, and above all on Colab, which disconnects when it
-# pleases, name a `checkpoint` file on a disk that will outlive the runtime, such as a mounted
-# Google Drive. Progress is written there after every epoch. If the run dies, run the same cell
-# again: it takes up where it stopped and reaches the same result. A checkpoint from other data or
-# settings is refused, so you cannot continue the wrong run by accident.
+# `low` and `high` are the ends of the accuracy's 95% interval. Now we save the model, and label the
+# texts of `new_file`, or else the test rows. Both files go into `my-results`, beside this notebook.
+# Each run of the cell makes a new numbered folder there, so nothing is ever replaced. Colab deletes
+# its disk when the runtime ends, so download the files or copy them to your Drive.
 
 # %%
-for attempt in ("first run", "same cell again"):
-    careful = sl.Classifier("cnn", vectors=vectors, epochs=2, checkpoint=folder / "run.checkpoint")
-    print(f"{attempt}: {careful.fit(train, dev=dev).score(dev):.1%}")  # the second trains nothing
+from itertools import count
+from pathlib import Path
+
+folder = next(path for n in count(1) if not (path := Path(f"my-results/{n}")).exists())
+classifier.save(folder / "model.sentlab")
+restored = sl.Classifier.load(folder / "model.sentlab")
+
+options = {key: value for key, value in reading.items() if "label" not in key}
+if str(new_file).endswith(".txt"):
+    options = {"format": "lines"}
+texts = sl.data.read_texts(new_file, **options) if new_file else test.texts
+answers = pd.DataFrame(restored.predict_proba(texts), columns=restored.classes_)
+answers = answers.add_prefix("probability_").round(6)
+answers.insert(0, "text", pd.Series(texts, dtype=object))
+answers.insert(1, "label", restored.predict(texts))
+sl.data.write_table(answers, folder / "predictions.csv")
+print(*sorted(folder.iterdir()), sep="\n")
 
 # %% [markdown]
-# If you interrupt a cell yourself, the classifier is left holding its best epoch so far, and you
-# can predict with it or save it.
+# A model file holds the weights, the vocabulary, the tokeniser's settings and the labels. It holds
+# no code, so it is safe to open one that somebody sends you. For the same reason, a model class or
+# a tokeniser of your own has to be passed to `load` again.
+#
+# That protects a finished model. For a long run, name a `checkpoint` file. Progress is written
+# there after every epoch. If the run dies, run the same cell again: it continues from where it
+# stopped and reaches the same result. A checkpoint from other data or settings is refused. On
+# Colab, the file must be on your Drive, which you mount first:
+#
+# ```python
+# from google.colab import drive
+#
+# drive.mount("/content/drive")
+# careful = sl.Classifier("cnn", checkpoint="/content/drive/MyDrive/run.checkpoint")
+# careful.fit(train, dev=dev)
+# ```
 #
 # ## All of it in two commands
 #
-# The [command line](../book/command-line.md) does the reading, splitting, training, reporting and
-# saving in one go, and labels new rows with another.
+# The [command line](../book/command-line.md) reads, splits, trains, reports and saves in one go. It
+# also takes care of rare classes, and trains again on all your rows before it saves.
 #
 # ```bash
 # sentlab train reviews.csv --text review --label opinion --vectors spacy --out reviews.sentlab
@@ -320,11 +353,11 @@ for attempt in ("first run", "same cell again"):
 # ## Summary
 #
 # - Set the test rows aside first, keep copies and groups on one side, and choose on dev rows only.
-# - Report a model beside the majority and TF-IDF baselines, by class, and with its standard error.
-#   If the SVM does as well, use the SVM.
-# - With few labels, start from pretrained vectors.
-# - Look at the tokens, the explanations and the confident mistakes. They find problems that no
-#   score will.
+# - Report a model beside the majority and TF-IDF baselines, by class, and with its interval. If the
+#   SVM does as well, use the SVM.
+# - With few labels, start from pretrained vectors, and score by cross-validation.
+# - Look at the tokens and the confident mistakes, test the model's behaviour, and try another
+#   domain. These find problems that no score will.
 
 # %% [markdown]
 # ## Exercises
