@@ -42,6 +42,7 @@ parts:
       - file: book/changing-models
       - file: book/error-analysis
       - file: book/experiments
+      - file: book/term-project
       - file: book/command-line
       - file: book/performance
       - file: book/torchtext

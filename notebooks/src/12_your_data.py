@@ -33,7 +33,7 @@ my_file = None  # such as "reviews.xlsx"
 reading = {"text": "text", "label": "label"}  # its columns, and other options of read_table
 my_vectors = None  # for a language other than English: a word2vec or GloVe file
 other_file = None  # texts with the same columns and classes, from another source
-new_file = None  # texts to label at the end: the same column of texts, or one text a line
+new_file = None  # texts to label at the end: a file like my_file, with or without labels
 
 # %% [markdown]
 # `read_table` reads CSV, TSV, JSON, Parquet and xlsx, compressed files, fastText's format, and a
@@ -42,8 +42,11 @@ new_file = None  # texts to label at the end: the same column of texts, or one t
 # or a line has too many cells, it stops and names the line, since only you know what that row
 # should have said. [The manual](../book/data.md#your-own-tables) has the rules.
 
-
 # %%
+import numpy as np
+import pandas as pd
+
+
 def with_names(split):
     """A benchmark's rows, with words in place of its numbered labels."""
     return sl.data.Split(split.texts, [split.class_names[label] for label in split.labels])
@@ -104,7 +107,13 @@ print(f"{len(train):,} training rows, {len(dev):,} dev rows and {len(test):,} te
 # order of the three before you look.
 
 # %%
-settings = book.choose(full={}, offline={"epochs": 3}) | ({"select": "last"} if few_rows else {})
+settings = book.choose(full={}, offline={"epochs": 3})
+if few_rows:
+    settings["select"] = "last"
+counts = pd.Series(train.labels).value_counts()
+if counts.max() >= 6 * counts.min():
+    settings["class_weight"] = "balanced"  # for a rare class, as exercise 2 explains
+
 candidates = {"CNN, random vectors": sl.Classifier("cnn", **settings)}
 if vectors:
     candidates["CNN, pretrained"] = sl.Classifier("cnn", vectors=vectors, **settings)
@@ -145,7 +154,8 @@ book.expect(accuracy["model"] > accuracy["majority"] + 0.1, "the CNN is far abov
 report
 
 # %% [markdown]
-# Read it from the top. The *majority* row is what you get for always giving the commonest answer.
+# The report calls any rows that it scores "test rows". Read it from the top. The
+# *majority* row is what you get for always giving the commonest answer.
 # When one class dominates, that accuracy can look good, which is why the second column is there. A
 # class's *precision* is the share of the rows given that label that deserved it, and its *recall*
 # is the share of its rows that were found. Its *F1* combines the two,
@@ -202,19 +212,17 @@ sl.plots.highlight(effects, title=f"Labelled {example.true}; {verdict}")
 # %%
 import re
 
-import pandas as pd
-
 changes = {  # each turns a text into a pair: before and after
     "typo": lambda text: (text, re.sub(r"(\w\w)(\w)(\w)(\w)", r"\1\3\2\4", text, count=1)),
     "name": lambda text: (f"Emily: {text}", f"Mohammed: {text}"),
-    "negation": lambda text: (text, re.sub(r"\b(is|are|was) (?!not|n't)", r"\1 not ", text, count=1)),
+    "negation": lambda text: (text, re.sub(r"\b(is|was) (?!not|n't)", r"\1 not ", text, count=1)),
 }
 for kind, change in changes.items():
     pairs = pd.DataFrame(map(change, dev.texts), columns=["old", "new"]).query("old != new")
     moved = pairs[classifier.predict(pairs.old) != classifier.predict(pairs.new)]
     print(f"{kind}: the answer changed for {len(moved)} of {len(pairs)} texts")
     if len(moved):
-        print("    such as:", min(moved.new, key=len)[:80])
+        print("    such as:", moved.new.iloc[0][:80])
 
 # %% [markdown]
 # Every change of answer for a typo or a name is a fault that the accuracy did not show. A misspelt
@@ -250,7 +258,7 @@ tree_lstm = sl.Classifier("tree-lstm", vectors=vectors, **brief).fit(train, dev=
 print(f"{tree_lstm.score(dev):.1%} on dev")
 start = " ".join(sl.text.tokenise(example.text)[:20])  # a long text would not fit the page
 drawn = sl.plots.tree(tree_lstm.predict_nodes(start), title="Each phrase gets a prediction")
-sl.plots.show(drawn, alt="The example's parse tree, with each node coloured by its predicted label.")
+sl.plots.show(drawn, alt="The example's parse tree, with each node coloured by its prediction.")
 
 # %% [markdown]
 # Do not read much into the low nodes, since nobody told this model what a single word means. The
@@ -311,8 +319,6 @@ classifier.save(folder / "model.sentlab")
 restored = sl.Classifier.load(folder / "model.sentlab")
 
 options = {key: value for key, value in reading.items() if "label" not in key}
-if str(new_file).endswith(".txt"):
-    options = {"format": "lines"}
 texts = sl.data.read_texts(new_file, **options) if new_file else test.texts
 answers = pd.DataFrame(restored.predict_proba(texts), columns=restored.classes_)
 answers = answers.add_prefix("probability_").round(6)
@@ -402,35 +408,32 @@ sl.checks.group_split(group_split)
 # %% [markdown]
 # ### 2. Predict and run: a rare class
 #
-# Keep only one in ten of the negative training rows, and leave the dev set as it is. Predict what
-# happens to the pretrained CNN's dev accuracy, its macro-F1 and its recall of the negative class,
-# with and without `class_weight="balanced"`. Then measure.
+# Keep only one in ten of the training rows of the smallest class, and leave the dev set as it is.
+# Predict what happens to the CNN's dev accuracy, its macro-F1 and its recall of that class, with
+# and without `class_weight="balanced"`. Then measure.
 
 # %% tags=["solution"]
-from sklearn.metrics import classification_report
-
-negative = np.array(train.labels) == "negative"
-skewed = train.take(np.flatnonzero(~negative | (negative.cumsum() % 10 == 0)))
-models, brief = {"all rows": classifier}, book.choose(full={}, offline={"steps": 10})
+rare = counts.index[-1]
+is_rare = np.array(train.labels) == rare
+skewed = train[~is_rare | (is_rare.cumsum() % 10 == 1)]
+models = {"all rows": classifier}
 for weight in None, "balanced":
-    model = sl.Classifier("cnn", vectors=vectors, class_weight=weight, **brief)
-    models[f"a tenth, {weight=}"] = model.fit(skewed, dev=dev)
+    unfitted = sl.Classifier("cnn", vectors=vectors, **settings | {"class_weight": weight})
+    models[f"a tenth, {weight=}"] = unfitted.fit(skewed, dev=dev)
 
 # %% tags=["solution"]
 for name, model in models.items():
-    found = classification_report(dev.labels, model.predict(dev), output_dict=True, zero_division=0)
-    print(
-        f"{name:27} accuracy {found['accuracy']:.1%}, macro-F1 {found['macro avg']['f1-score']:.2f}"
-        f", negative recall {found['negative']['recall']:.0%}"
-    )
+    found = sl.training.report(model, train, dev)
+    accuracy, f1 = found.scores.loc["model"]
+    print(f"{name:27} {accuracy=:.1%}, {f1=:.2f}, recall {found.classes.recall[rare]:.0%}")
 
 # %% [markdown] tags=["solution"]
-# **Answer.** With one seed we measured the following on the dev set. Cutting the negative rows to
-# 98 took accuracy from 84% to 66%, macro-F1 from 0.82 to 0.46, and the recall of negatives from 69%
-# to 7%. The model has all but stopped saying "negative", and its accuracy is barely above the
-# majority's 64%. Class weights brought the three back to 77%, 0.74 and 57%. They cure the skewed
-# bet, but cannot replace the missing examples. Had the dev set been as skewed as the training set,
-# accuracy alone would have hidden the failure.
+# **Answer.** With a tenth of its rows, the recall of the rare class falls steeply, and macro-F1
+# with it. The model has almost stopped giving that answer, and its accuracy is near the majority's.
+# Class weights recover much of the loss, but cannot replace the missing examples. Had the dev set
+# been as skewed as the training set, accuracy alone would have hidden the failure. Weights also
+# stop working once a model has memorised the rare rows, so `sentlab train` moves the threshold
+# between the classes as well.
 
 # %% [markdown]
 # ### 3. Open question: more labels or a better model?
@@ -451,5 +454,8 @@ for name, model in models.items():
 #
 # - Hu and Liu (2004), "Mining and summarizing customer reviews", is the source of the reviews.
 # - Wang and Manning (2012), "Baselines and bigrams", shows how hard simple baselines are to beat.
+# - Pang and Lee (2005), "Seeing stars", is the source of the film reviews.
+# - Ribeiro, Wu, Guestrin and Singh (2020), "Beyond accuracy: behavioral testing of NLP models with
+#   CheckList", has many more kinds of behavioural test.
 # - Li, Monroe and Jurafsky (2016), "Understanding neural networks through representation erasure",
 #   studies explanation by hiding words.

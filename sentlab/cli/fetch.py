@@ -2,8 +2,6 @@
 
 from argparse import ArgumentParser, Namespace
 
-import sentlab
-
 BOOK = ["sst", "mr", "subj", "trec", "cr", "mpqa", "irony", "opi", "tweet", "polite"]
 BOOK += ["banking77", "wikipedia", "spacy", "fashion-mnist"]
 SOURCE_OF = {"sst5": "sst", "sst2": "sst"}
@@ -17,19 +15,22 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    sources = sentlab.data.SOURCES
+    from sentlab.data import SOURCES, fetch
+
     if arguments.list:
-        for name, source in sources.items():
+        for name, source in SOURCES.items():
             size = f"{source.bytes / 1e6:,.1f} MB" if source.bytes else ""
             print(f"{name:16}{size:>11}  {source.citation} (terms: {source.terms})")
         return
     names = dict.fromkeys(SOURCE_OF.get(name, name) for name in arguments.names or BOOK)
-    if unknown := [name for name in names if name not in sources and name != "toy"]:
-        raise ValueError(f"unknown source {unknown[0]!r}; choose from {', '.join(sources)}")
+    if unknown := [name for name in names if name not in SOURCES and name != "toy"]:
+        raise ValueError(f"unknown source {unknown[0]!r}; choose from {', '.join(SOURCES)}")
+    from sentlab.vectors import PRETRAINED, load
+
     for name in names:
         if name == "toy":
             print("toy: generated, so there is nothing to download")
-        elif name in sentlab.vectors.PRETRAINED:
-            print(f"{name}: {len(sentlab.vectors.load(name)):,} vectors, converted and ready")
+        elif name in PRETRAINED:
+            print(f"{name}: {len(load(name)):,} vectors, converted and ready")
         else:
-            print(f"{name}: {sentlab.data.fetch(name)}")
+            print(f"{name}: {fetch(name)}")

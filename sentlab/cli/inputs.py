@@ -3,16 +3,15 @@
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-import sentlab
-
 if TYPE_CHECKING:
-    from sentlab import Classifier
     from sentlab.data import Split
     from sentlab.data.reading import Rows
 
 _OPTIONS = ("header", "delimiter", "sheet", "format", "encoding", "errors")
+_ORDERED = ("regression", "ordinal")
 _COVERAGE_TEXTS = 10_000  # a sample of this size gives the share to well within a point
 
 
@@ -44,7 +43,9 @@ def read_unlabelled(arguments: Namespace) -> "Rows":
 
 
 def read_splits(arguments: Namespace) -> "tuple[Split, Split | None, Split | None]":
-    """The rows to train on, and the dev and test rows if the data set or the user gives any."""
+    """The training rows, and any dev and test rows. This also settles `arguments.task`."""
+    from sentlab.cli.task import as_numbers, find_task
+    from sentlab.data import DATASETS, load, read_table
     from sentlab.data.labels import spelling, spellings
 
     def read(path: str, classes: Iterable[Any] = ()) -> "Split":
@@ -53,45 +54,59 @@ def read_splits(arguments: Namespace) -> "tuple[Split, Split | None, Split | Non
             "keep_labels": {*arguments.keep_label, *classes},
         }
         text = arguments.text or "text"
-        return sentlab.data.read_table(path, text, arguments.label, **labels, **_options(arguments))
+        return read_table(path, text, arguments.label, **labels, **_options(arguments))
 
     def kept(split: "Split") -> "Split":
         skip = spellings(arguments.skip_label)
         return split[[spelling(label) not in skip for label in split.labels]] if skip else split
 
-    if arguments.data in sentlab.data.DATASETS:
-        named = sentlab.data.load(arguments.data)
+    if arguments.data in DATASETS:
+        named = load(arguments.data)
         train = kept(named.train)
         dev, test = (split and kept(split) for split in (named.dev, named.test))
     else:
         train, dev, test = read(arguments.data), None, None
-        classes, head = len(set(train.labels)), getattr(arguments, "head", "classification")
-        if head == "classification" and classes > max(0.9 * len(train), 20):
+        if "head" not in arguments:
+            arguments.task = arguments.task or find_task(train.labels)
+        ordered = arguments.task == "regression" or vars(arguments).get("head") in _ORDERED
+        if not ordered and len(set(train.labels)) > max(0.9 * len(train), 20):
             raise ValueError(
                 f"{arguments.data}: nearly every row has a label of its own, such as "
                 f"{train.labels[0]!r:.60}. Does --label name the right column?"
             )
-    if arguments.dev:
-        dev = _matched(read(arguments.dev, train.labels), train, arguments.dev)
-    if arguments.test:
-        test = _matched(read(arguments.test, train.labels), train, arguments.test)
-    return train, dev, test
+    regression = arguments.task == "regression"
+
+    def other(path: str | None, rows: "Split | None") -> "Split | None":
+        rows = read(path, train.labels) if path else rows
+        return rows and (as_numbers(rows) if regression else _matched(rows, train, path or "it"))
+
+    dev, test = other(arguments.dev, dev), other(arguments.test, test)
+    return as_numbers(train) if regression else train, dev, test
 
 
-def prepare_words(classifier: "Classifier", train: "Split", arguments: Namespace) -> None:
-    """Give the classifier its tokeniser and loaded vectors, and print a summary of the data."""
+def prepare_words(estimator: Any, train: "Split", arguments: Namespace) -> None:
+    """Give the estimator its tokeniser and loaded vectors, and print a summary of the data."""
+    from sentlab.text import Tokeniser, tokenise
     from sentlab.training.settings import resolve
+    from sentlab.vectors import load
 
-    resolve(classifier.get_params())  # a mistake shows now, and not after a download
+    if "pretrained" in arguments:  # it has its own tokens and vectors
+        print(train.summary().rpartition("\nTokens:")[0], end="\n\n", flush=True)
+        return
+    resolve(estimator.get_params())  # a mistake shows now, and not after a download
     if arguments.split_on_spaces:
-        classifier.set_params(tokeniser=sentlab.text.Tokeniser(split_on_spaces=True))
-    tokeniser = classifier.tokeniser or sentlab.text.tokenise
-    print(train.summary(tokeniser), flush=True)
+        estimator.set_params(tokeniser=Tokeniser(split_on_spaces=True))
+    tokeniser = estimator.tokeniser or tokenise
+    lines = train.summary(tokeniser).split("\n")
+    if arguments.task == "regression":
+        span = f"from {min(train.labels):g} to {max(train.labels):g}"
+        lines[1] = f"Labels:  numbers {span}, for regression (or pass --task classification)"
+    print(*lines, sep="\n", flush=True)
     found = "random, and learned in training"
     if name := getattr(arguments, "vectors", None):
         decoding = {"encoding": arguments.vectors_encoding, "errors": arguments.errors}
-        vectors = sentlab.vectors.load(name, **decoding)
-        classifier.set_params(vectors=vectors)
+        vectors = load(name, **decoding)
+        estimator.set_params(vectors=vectors)
         sample = train.texts[:: len(train) // _COVERAGE_TEXTS + 1]
         share = vectors.coverage(token for text in sample for token in tokeniser(text))
         found = f"{name} covers {share:.1%} of the words in the texts"
@@ -114,7 +129,7 @@ def _matched(rows: "Split", train: "Split", name: str) -> "Split":
                 f"does not. To leave those rows out, pass {how_to_skip([-1])}"
             )
         print(f"{found}: those {len(strangers):,} rows will count as mistakes.")
-    return sentlab.data.Split(rows.texts, labels, rows.trees)
+    return replace(rows, labels=labels)
 
 
 def _options(arguments: Namespace) -> dict[str, Any]:

@@ -43,10 +43,12 @@ def _is_model(path: Path) -> bool:
 
 
 def _is_predictions(path: Path) -> bool:
-    """Whether the first row names a column of probabilities. A table of training data has none."""
+    """Whether the first row names a column that only `predict` writes."""
     with path.open("rb") as file:
         if path.suffix.lower() != ".xlsx":
-            return bool(re.search(rb'[,\t]"?probability_', file.readline(10_000_000)))
+            return bool(
+                re.search(rb'[,\t]"?(probability_|predicted_value)', file.readline(10_000_000))
+            )
         from openpyxl import load_workbook
 
         try:
@@ -54,4 +56,4 @@ def _is_predictions(path: Path) -> bool:
         except (BadZipFile, KeyError):
             return False
         header = next(sheets[0].values, ()) if len(sheets) == 1 else ()
-        return any(str(name).startswith("probability_") for name in header)
+        return any(str(name).startswith(("probability_", "predicted_value")) for name in header)

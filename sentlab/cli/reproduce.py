@@ -37,17 +37,14 @@ def run(arguments: Namespace) -> None:
     with ExitStack() as stack:
         if arguments.scheduler:
             _use_cluster(arguments.scheduler, stack)
-        try:
-            yours = reproduce(
-                arguments.study,
-                folder=arguments.out,
-                vectors=arguments.vectors,
-                jobs=arguments.jobs,
-                device=arguments.device,
-                **{f"{name}s": values for name, values in wanted.items()},
-            )
-        except ModuleNotFoundError as error:  # an extra, and the message says how to install it
-            raise ValueError(str(error)) from None
+        yours = reproduce(
+            arguments.study,
+            folder=arguments.out,
+            vectors=arguments.vectors,
+            jobs=arguments.jobs,
+            device=arguments.device,
+            **{f"{name}s": values for name, values in wanted.items()},
+        )
     table = summarise(yours).rename(columns={"accuracy": "yours"})
     table["stored"] = summarise(stored).accuracy
     print("Test accuracy (%), with its SD over the runs and a 95% interval:")

@@ -17,6 +17,7 @@ _DOUBTFUL = {"na", "n/a", "n.a.", "nan", "null", "none", "?", "-", "--", "–", 
 _UNLABELLED = {"unsup", "unlabeled", "unlabelled"}  # as in the IMDb reviews' folders
 _NUMBER = re.compile(r"-?[0-9]{1,18}(\.[0-9]+)?")
 _SPACING = re.compile(r"[\u200b\u200e\u200f\ufeff]|(?<!\d) | (?!\d)")  # but "1 2" is not "12"
+ONE_LABEL = "but a text takes only one. Make a yes/no column for each, and train a model on each"
 
 
 def spelling(label: Any) -> str:

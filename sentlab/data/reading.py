@@ -12,7 +12,13 @@ from typing import IO, Any
 
 from sentlab.data import columns
 from sentlab.data.columns import CellError, Names, Row, is_blank
-from sentlab.data.labels import merge_spellings, refuse_accidents, refuse_swapped, spellings
+from sentlab.data.labels import (
+    ONE_LABEL,
+    merge_spellings,
+    refuse_accidents,
+    refuse_swapped,
+    spellings,
+)
 from sentlab.data.split import Split
 from sentlab.limits import MAX_TABLE_BYTES
 from sentlab.opening import decode, inner_suffix, open_bytes
@@ -89,6 +95,8 @@ def read_table(
         raise ValueError(f"text and label both name the column {text!r}")
     found = read_rows(path, [text, label], header, delimiter, sheet, format, encoding, errors)
     with _naming(path):
+        if lists := [row for row, (_, cells) in enumerate(found.rows) if type(cells[1]) is list]:
+            raise ValueError(f"{found.place(lists[0])} has a list of labels, {ONE_LABEL}")
         labels = [_label(cells[1]) for _, cells in found.rows]
         skip = spellings(skip_labels)
         skipped = {one for one in set(map(str, labels)) if spellings(one) <= skip}
@@ -269,7 +277,7 @@ def _fasttext_rows(lines: Iterable[tuple[int, str]], labelled: bool) -> Iterator
     for number, line in lines:
         labels = _FASTTEXT_LABEL.findall(line)
         if labelled and len(set(labels)) > 1:
-            raise ValueError(f"line {number} has {len(labels)} labels, but a text takes only one")
+            raise ValueError(f"line {number} has {len(labels)} labels, {ONE_LABEL}")
         if line.strip() or not labelled:
             yield number, [_FASTTEXT_LABEL.sub("", line).strip(), labels[0] if labels else None]
 

@@ -57,7 +57,8 @@ class Split:
 
     def summary(self, tokeniser: Callable[[str], Iterable[str]] = tokenise) -> str:
         """What to check before training: the rows, the class counts, and a text with its tokens."""
-        counts = Counter(map(repr, self.labels))
+        names = {number: f"{number} {name}" for number, name in enumerate(self.class_names or [])}
+        counts = Counter(names.get(label, repr(label)) for label in self.labels)
         shown = [f"{label:.40} ({count:,})" for label, count in counts.most_common(20)]
         more = f" and {len(counts) - len(shown):,} more" if len(counts) > len(shown) else ""
         lines = [f"Rows:    {len(self):,}{'' if self.trees is None else ', with trees'}"]

@@ -111,8 +111,8 @@ class EncoderEstimator(TextEstimator):
         Args:
             dev: A Split or a pair (texts, labels). The epoch that scores best on it is kept.
             sample_weight: A number for each text, by which its loss is multiplied.
-            callback: Called with each new row of `history_`, as a dict. If it returns True,
-                training stops.
+            callback: Called with each row of `history_` as a dict, a checkpoint's rows first. If
+                it returns True, training stops.
         """
         parameters = snapshot(self.get_params(deep=False))
         checkpoint = Checkpoint(self.checkpoint) if self.checkpoint else None

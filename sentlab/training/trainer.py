@@ -70,7 +70,14 @@ class Trainer:
         steps = training_steps(self.train, settings, first, network.device, network.tokens_at_once)
         counts: dict[str, Any] = {"total": updater.total_steps, "initial": first, "unit": "step"}
         bar = progress_bar(description="training", show=progress, **counts)
+
+        def stops(row: dict[str, Any]) -> bool:
+            answer = callback and callback(dict(row))
+            return answer is True or answer is np.True_
+
         try:
+            if any(map(stops, self.history)):  # a resumed run ends where an unbroken one would
+                return
             while updater.steps_done < updater.total_steps and not self._out_of_patience():
                 started = time.perf_counter()
                 count = min(updater.round_steps, updater.total_steps - updater.steps_done)
@@ -81,8 +88,7 @@ class Trainer:
                 shown, last = ("epoch", "train_loss", "dev_accuracy"), self.history[-1]
                 bar.set_postfix({key: last[key] for key in shown if key in last}, refresh=False)
                 self.save()
-                answer = callback and callback(dict(last))
-                if answer is True or answer is np.True_:
+                if stops(last):
                     break
         finally:
             bar.close()
