@@ -45,7 +45,7 @@ def test_the_toy_treebank_needs_no_download(folder, capsys):
 def test_from_a_table_to_predictions(capsys, monkeypatch):
     assert train("--out", "model", "--checkpoint", "run") == 0
     report = capsys.readouterr().out
-    for part in ["8 test", "TF-IDF + SVM", "majority", "Confusion", "Overlap", "all 80 rows"]:
+    for part in ["80 rows, by 5-fold", "TF-IDF + SVM", "majority", "Confusion"]:
         assert part in report
 
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(b"bad\n\n=1+1 good\n")))
@@ -60,9 +60,10 @@ def test_from_a_table_to_predictions(capsys, monkeypatch):
 
 
 def test_without_refit_the_scored_model_is_the_saved_one(capsys):
-    assert train("--out", "model", "--no-refit") == 0
-    assert "dev_accuracy" in sl.Classifier.load("model").history_
-    assert "Training again" not in capsys.readouterr().out
+    assert train("--out", "model", "--no-refit", "--batch-size", "25") == 0
+    report = capsys.readouterr().out
+    assert "72 train, 0 dev, 8 test" in report and "Training again" not in report
+    assert sl.Classifier.load("model").history_.step[0] == 3  # 80 rows would make four batches
 
 
 def test_a_tiny_table_trains_and_says_that_it_is_untested(folder, capsys):
