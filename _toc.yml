@@ -41,6 +41,8 @@ parts:
       - file: book/classifier
       - file: book/changing-models
       - file: book/error-analysis
+      - file: book/transformers
+      - file: book/export
       - file: book/experiments
       - file: book/term-project
       - file: book/command-line
