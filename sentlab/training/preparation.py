@@ -24,7 +24,7 @@ from sentlab.trees import Tree
 from sentlab.vectors import Vectors, load
 
 RANDOM_RANGE = 0.1
-LEAST_COVERAGE = 0.1  # of the words in the texts, below which the vectors are the wrong ones
+LEAST_COVERAGE = 0.2  # of the words in the texts, below which the vectors are the wrong ones
 
 
 def prepare(

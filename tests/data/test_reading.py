@@ -183,7 +183,7 @@ REFUSED = [
     ("a.jsonl", '\n{"text": "a", "stars": 1}\n', "line 2: .*the columns are 'text', 'stars'"),
     ("a.jsonl", '{"text": "a", "label": null}\n', "line 1: the label"),
     ("a.jsonl", '{"text": "a", "label": NaN}\n', "line 1: the label"),
-    ("a.jsonl", '{"text": "a", "label": [1, 2]}\n', "line 1: .*not a list"),
+    ("a.jsonl", '{"text": "a", "label": [1, 2]}\n', "line 1 has a list of labels"),
     ("a.xlsx", workbook(data=[[], ["text", "label"], [], ["a"]]), "row 4: the label"),
     ("a.xlsx", workbook(data=[["text", "label"], ["#NAME?", 1]]), "row 2: .* error #NAME"),
     ("a.xlsx", workbook(data=[["Title"], ["a", "b"], [1, 2]]), "the columns are 'a', 'b'"),
