@@ -110,9 +110,9 @@ print(f"{len(train):,} training rows, {len(dev):,} dev rows and {len(test):,} te
 settings = book.choose(full={}, offline={"epochs": 3})
 if few_rows:
     settings["select"] = "last"
-counts = pd.Series(train.labels).value_counts()
-if counts.max() >= 6 * counts.min():
-    settings["class_weight"] = "balanced"  # for a rare class, as exercise 2 explains
+shares = pd.Series(train.labels).value_counts(normalize=True)
+if shares.max() > 0.8:
+    settings["class_weight"] = "balanced"  # one class dominates: see exercise 2
 
 candidates = {"CNN, random vectors": sl.Classifier("cnn", **settings)}
 if vectors:
@@ -413,7 +413,7 @@ sl.checks.group_split(group_split)
 # and without `class_weight="balanced"`. Then measure.
 
 # %% tags=["solution"]
-rare = counts.index[-1]
+rare = shares.index[-1]
 is_rare = np.array(train.labels) == rare
 skewed = train[~is_rare | (is_rare.cumsum() % 10 == 1)]
 models = {"all rows": classifier}

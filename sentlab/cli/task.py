@@ -10,10 +10,11 @@ import torch
 from sentlab.data.inputs import class_numbers
 from sentlab.data.labels import ONE_LABEL, spelling
 from sentlab.data.split import Split
-from sentlab.evaluation.selection import FEWEST_DEV_ROWS
+from sentlab.evaluation.selection import FEWEST_DEV_ROWS, class_scores
 from sentlab.training.labels import MOST_FRACTIONAL_CLASSES
 
 SKEWED = 6  # rows of the commonest class for each row of a rare one
+DOMINANT = 0.8  # one class's share of the rows, from which class weights help
 FEWEST_RARE_ROWS = 5  # a smaller class is more likely a slip than a thing to learn
 _NUMBER = re.compile(r"[-+]?((0|[1-9]\d*)(\.\d+|,\d\d?)?|\.\d+)([eE][-+]?\d+)?")  # not 007 or 1,200
 
@@ -52,14 +53,14 @@ def as_numbers(rows: Split) -> Split:
     return Split(rows.texts, list(map(_number, rows.labels)), rows.trees)
 
 
-def rare_rows(labels: list[Any]) -> int:
-    """The number of rows of the rarest class, or 0 if the classes are not skewed."""
-    counts = [count for count in Counter(labels).values() if count >= FEWEST_RARE_ROWS]
-    return min(counts) if counts and max(counts) >= SKEWED * min(counts) else 0
+def is_skewed(labels: list[Any], large: bool) -> bool:
+    """Whether a class is rare. A small table gives up dev rows for it only if another dominates."""
+    counts = [count for count in Counter(labels).values() if count >= FEWEST_RARE_ROWS] or [1]
+    return max(counts) >= SKEWED * min(counts) and (large or _dominated(labels))
 
 
-def for_skewed_classes(classifier: Any, dev: Split) -> Any:
-    """A copy with class weights, which moves its thresholds at the end of each `fit`.
+def for_skewed_classes(classifier: Any, train: Split, dev: Split) -> Any:
+    """A copy that ends each `fit` by moving its thresholds, with class weights if they help.
 
     Weights alone are not enough: once a model has memorised the rare rows, they have no effect.
     """
@@ -68,20 +69,22 @@ def for_skewed_classes(classifier: Any, dev: Split) -> Any:
         def fit(self, X: Split, *, dev: Split) -> Any:
             return move_thresholds(super().fit(X, dev=dev), dev)
 
-    enough = min(Counter(dev.labels).values()) >= FEWEST_DEV_ROWS or vars(classifier).get(
-        "patience"
-    )
-    select = classifier.select or ("macro_f1" if enough else "last")
-    return WithThresholds(**classifier.get_params()).set_params(
-        class_weight="balanced", select=select
-    )
+    changes, done = {}, "the dev rows set the thresholds between them"
+    if _dominated(train.labels):
+        few = min(Counter(dev.labels).values()) < FEWEST_DEV_ROWS
+        select = "last" if few and not vars(classifier).get("patience") else "macro_f1"
+        changes = {"class_weight": "balanced", "select": classifier.select or select}
+        done = f"they get equal weight in the loss, with --select {changes['select']},\nand {done}"
+    print(f"The classes are skewed, so {done}. --class-weight none turns this off.")
+    return WithThresholds(**classifier.get_params() | changes)
 
 
 @torch.no_grad()
 def move_thresholds(classifier: Any, dev: Split) -> Any:
     """Change the last layer's bias, until each class is predicted as often as `dev` has it.
 
-    On a few rare rows, this is steadier than looking for the threshold with the best F1.
+    On a few rare rows, this is steadier than looking for the threshold with the best F1. The change
+    is made only if it raises macro-F1 on `dev`.
     """
     logs = np.log(classifier.predict_proba(dev).clip(min=1e-300))
     truth, shifts = class_numbers(dev.labels, classifier.classes_), np.zeros(logs.shape[1])
@@ -90,9 +93,15 @@ def move_thresholds(classifier: Any, dev: Split) -> Any:
         for number, count in zip(classes, counts, strict=True):
             rivals = np.delete(logs + shifts, number, axis=1).max(axis=1)
             shifts[number] = np.sort(rivals - logs[:, number])[count - 1 : count + 1].mean()
-    bias = classifier.model_.output.bias
-    bias += bias.new_tensor(shifts)
+    old, new = (class_scores(x.argmax(axis=1), truth, "macro_f1") for x in (logs, logs + shifts))
+    if new["dev_macro_f1"] > old["dev_macro_f1"]:
+        bias = classifier.model_.output.bias
+        bias += bias.new_tensor(shifts)
     return classifier
+
+
+def _dominated(labels: list[Any]) -> bool:
+    return max(Counter(labels).values()) >= DOMINANT * len(labels)
 
 
 def _number(label: Any) -> float:

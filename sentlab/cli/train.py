@@ -72,7 +72,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    from sentlab.cli.task import for_skewed_classes, rare_rows
+    from sentlab.cli.task import for_skewed_classes, is_skewed
     from sentlab.evaluation.report import report
 
     given = vars(arguments)
@@ -87,9 +87,9 @@ def run(arguments: Namespace) -> None:
     model, saving = _estimator(arguments)
     prepare_words(model, everything, arguments)
     classes = arguments.task != "regression" and given.get("head") in (None, "classification")
-    rare = classes and "class_weight" not in given and rare_rows(everything.labels)
     train, dev = everything, given_dev
     large, testable = len(train) >= FEWEST_FOR_TENTHS, len(set(train.texts)) >= FEWEST_TO_HOLD_OUT
+    rare = classes and "class_weight" not in given and is_skewed(train.labels, large)
     if test is None and testable and (large or not arguments.refit):
         train, test = _hold_out(train, HELD_SHARE, model)
     chooses = "patience" in given or given.get("select", "last") != "last"
@@ -98,12 +98,7 @@ def run(arguments: Namespace) -> None:
     sizes = {"train": train, "dev": dev, "test": test}
     print("Splits:", ", ".join(f"{len(rows or []):,} {name}" for name, rows in sizes.items()))
     if rare and dev:
-        model = for_skewed_classes(model, dev)
-        print(
-            f"The classes are skewed: one has only {rare:,} rows. So they get equal weight in the "
-            f"loss,\nwith --select {model.select}, and the dev rows set the thresholds between "
-            "them.\n--class-weight none turns this off."
-        )
+        model = for_skewed_classes(model, train, dev)
 
     sys.stdout.flush()
     history = model.fit(train, dev=dev).history_

@@ -95,6 +95,14 @@ def test_a_rare_class_is_found_unless_that_is_turned_off(capsys):
     assert table.label.tolist() == (table.probability_1 > 0.5).tolist()
 
 
+def test_thresholds_stay_unless_moving_them_helps():
+    train = sl.data.Split(["tea"] * 90 + ["rum"] * 10, [0] * 90 + [1] * 10)
+    dev = sl.data.Split(["tea"] * 50 + ["rum"] * 2, [0] * 47 + [1] * 5)  # 3 cannot be found
+    classifier = sl.Classifier("bow", learning_rate=0.05).fit(train)
+    before = classifier.predict_proba(dev)
+    np.testing.assert_array_equal(move_thresholds(classifier, dev).predict_proba(dev), before)
+
+
 def test_thresholds_give_each_class_its_share():
     rows, dev = (noisy(1000, [0.85, 0.1, 0.05], seed) for seed in (0, 1))
     classifier = move_thresholds(sl.Classifier("cbow", epochs=1).fit(rows), dev)
