@@ -102,11 +102,10 @@ def run(arguments: Namespace) -> None:
 
     sys.stdout.flush()
     history = model.fit(train, dev=dev).history_
-    best, probe = history.iloc[model.best_index_], "penalty" in history
+    best, probe = history.iloc[model.best_index_], "pretrained" in given and not model.fine_tune
     if dev is not None:
-        kept = f"epoch {best.epoch:g} of {history.epoch.max():g}"
+        kept = "one penalty" if probe else f"epoch {best.epoch:g} of {history.epoch.max():g}"
         score = "mae" if arguments.task == "regression" else "accuracy"
-        kept = f"penalty {best.penalty:g}" if probe else kept
         print(f"Kept {kept}, with dev {score} {best[f'dev_{score}']:.3f}")
     if test is not None:
         print(f"\n{report(model, train, test, dev)}\n", flush=True)

@@ -64,7 +64,7 @@ class Report:
         """The commonest kinds of mistake, with their rows and their share of the true class."""
         kinds = self.mistakes(None).groupby(["true", "predicted"], sort=False)
         pairs = kinds.size().reset_index(name="rows")
-        pairs["share"] = pairs.rows / pairs.true.map(self.predictions.true.value_counts())
+        pairs["share"] = pairs.rows / self.predictions.true.value_counts().loc[pairs.true].values
         return pairs.sort_values(["rows", "share"], ascending=False, ignore_index=True).iloc[:count]
 
     def calibration(self, bins: int = 10) -> pd.DataFrame:

@@ -170,6 +170,7 @@ def test_a_transformer_is_trained_saved_and_used(tmp_path, size, options):
     bert.save_stand_in(tmp_path / "stand-in", sl.data.toy.WORDS)
     saved = fit(TOY.train[:size], "--pretrained", "stand-in", *options)
     assert saved.fine_tune == bool(options)
+    assert ("dev_loss" in saved.history_) == (size == 1000 and not options)  # chose its penalty
     assert predict(TOY.dev.texts).label.tolist() == saved.predict(TOY.dev).tolist()
 
 

@@ -125,3 +125,9 @@ def test_a_regressors_scores_agree_with_scipy(toy):
     crossed = sl.training.report(linear(Ridge()), toy.train[:200], folds=5)
     assert crossed.scores.MAE["TF-IDF + ridge"] < crossed.scores.MAE["mean"]
     assert "Largest errors" in str(crossed)
+
+
+def test_a_model_with_no_mistakes_has_no_confused_pairs():
+    rows = sl.data.Split(["warm tea", "cold soup"], ["good", "bad"])
+    model = sl.training.tfidf_svm().fit(rows.texts, rows.labels)
+    assert sl.training.report(model, rows, rows).confused_pairs().empty
