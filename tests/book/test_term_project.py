@@ -49,9 +49,10 @@ def test_on_stand_ins_for_the_data_the_vectors_and_the_transformer(monkeypatch, 
 
 
 @pytest.mark.real_data
-def test_on_four_of_the_77_classes(monkeypatch, tmp_path):
+def test_on_eight_of_the_77_classes(monkeypatch, tmp_path):
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)  # or it waits to retry
     data = sl.data.load("banking77")
-    train, test = (rows[np.array(rows.labels) < 4] for rows in (data.train, data.test))
+    train, test = (rows[np.array(rows.labels) < 8] for rows in (data.train, data.test))
     names = run_on(replace(data, train=train, test=test), monkeypatch, tmp_path)
     assert names["study"].table().accuracy.min() > 0.8
     assert names["final"].scores.accuracy["model"] > 0.9
