@@ -44,6 +44,7 @@ parts:
       - file: book/transformers
       - file: book/export
       - file: book/experiments
+      - file: book/term-project
       - file: book/command-line
       - file: book/performance
       - file: book/torchtext
