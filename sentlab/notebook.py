@@ -8,16 +8,14 @@ import warnings
 from collections.abc import Iterable
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 
-import sentlab as sl
+from sentlab import data, vectors
 from sentlab.data import Dataset, toy
 from sentlab.progress import progress_bar
-
-if TYPE_CHECKING:
-    from sentlab.vectors import Vectors
+from sentlab.vectors import Vectors
 
 PROFILES = {
     "full": "real data",
@@ -70,16 +68,16 @@ class Book:
     def dataset(self, name: str) -> Dataset:
         """The named benchmark; offline, the toy treebank in its place."""
         if not self.offline or name == "toy":
-            return sl.data.load(name)
-        if name not in sl.data.DATASETS:
-            raise ValueError(f"no data set is called {name!r}; try {', '.join(sl.data.DATASETS)}")
+            return data.load(name)
+        if name not in data.DATASETS:
+            raise ValueError(f"no data set is called {name!r}; try {', '.join(data.DATASETS)}")
         print(f"Stand-in: the toy treebank takes the place of {name}.")
-        return sl.data.load("toy")
+        return data.load("toy")
 
-    def vectors(self, name: str = "spacy") -> "Vectors":
+    def vectors(self, name: str = "spacy") -> Vectors:
         """Pretrained vectors; offline, made-up ones for the toy treebank's words."""
         if not self.offline:
-            return sl.vectors.load(name)
+            return vectors.load(name)
         print(f"Stand-in: made-up vectors for the toy treebank's words take the place of {name}.")
         return _stand_in_vectors()
 
@@ -94,8 +92,9 @@ def start() -> Book:
     import torch
 
     from sentlab.devices import choose_device
+    from sentlab.plots import use_style
 
-    sl.plots.use_style()
+    use_style()
     pd.set_option("display.html.use_mathjax", False)  # "$5 or $6" in a table is not a formula
     device = choose_device()
     name = f"cuda ({torch.cuda.get_device_name(device)})" if device.type == "cuda" else device.type
@@ -116,7 +115,7 @@ def show_source(*objects: Any) -> None:
     display({"text/markdown": f"{fence}python\n{code}{fence}", "text/plain": code}, raw=True)
 
 
-def _stand_in_vectors(dim: int = 50) -> "Vectors":
+def _stand_in_vectors(dim: int = 50) -> Vectors:
     """Like real vectors, words of one kind lie together, and one direction carries sentiment."""
     generator = np.random.default_rng(0)
     matrix = generator.normal(scale=0.2, size=(len(toy.WORDS), dim))
@@ -124,4 +123,4 @@ def _stand_in_vectors(dim: int = 50) -> "Vectors":
         matrix[[word in kind for word in toy.WORDS]] += generator.normal(scale=0.3, size=dim)
     scores = [toy.ADJECTIVES.get(word, 0) for word in toy.WORDS]
     matrix += np.outer(scores, generator.normal(scale=0.2, size=dim))
-    return sl.vectors.Vectors(list(toy.WORDS), matrix.astype(np.float32))
+    return Vectors(list(toy.WORDS), matrix.astype(np.float32))

@@ -215,9 +215,9 @@ sl.notebook.show_source(skipgram_gradients)
 # as a weighted sum of the two kinds of term, and let PyTorch differentiate it.
 
 # %%
-run = sl.embeddings.Word2Vec(small, device="cpu")
-band, noise = run.weights(*(batches[0] for batches in run.batches()))
-v, u = (torch.randn(*run.shape, 8, requires_grad=True) for _ in range(2))
+trial = sl.embeddings.Word2Vec(small, device="cpu")
+band, noise = trial.weights(*(batches[0] for batches in trial.batches()))
+v, u = (torch.randn(*trial.shape, 8, requires_grad=True) for _ in range(2))
 v_groups, u_groups = as_groups(v, len(noise)), as_groups(u, len(noise))
 pairs_each = as_groups(band.sum(2, keepdim=True), len(noise))
 

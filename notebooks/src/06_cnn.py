@@ -158,7 +158,15 @@ class CNN(Encoder):
     dropout removes the same filters for a whole batch.
     """
 
-    training_defaults = {"batch_size": 50, "word_dropout": 0.1}
+    training_defaults = {
+        "epochs": (10, 4),  # a pair has the values for few examples, and for many
+        "batch_size": (50, 104),
+        "learning_rate": 0.003,
+        "schedule": "warm-up",
+        "decoupled_decay": (0.03, 1.0),
+        "word_dropout": (0.1, 0.05),
+        "average": 0,
+    }
 
     def __init__(
         self,

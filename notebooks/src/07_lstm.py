@@ -192,6 +192,14 @@ class LSTM(Encoder):
     c_t = f * c_{t-1} + i * u                       h_t = o * tanh(c_t)
     """
 
+    training_defaults = {
+        "epochs": (10, 4),  # a pair has the values for few examples, and for many
+        "batch_size": (25, 64),
+        "learning_rate": (0.002, 0.004),
+        "schedule": "warm-up",
+        "average": 0,
+    }
+
     def __init__(
         self, embedding: nn.Embedding, outputs: int, hidden: int = 168, dropout: float = 0.5
     ) -> None:

@@ -74,6 +74,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> None:
     from sentlab.cli.task import for_skewed_classes, is_skewed
     from sentlab.evaluation.report import report
+    from sentlab.saving.checkpoint import Checkpoint
 
     given = vars(arguments)
     checkpoint = given.get("checkpoint")
@@ -90,6 +91,8 @@ def run(arguments: Namespace) -> None:
     train, dev = everything, given_dev
     large, testable = len(train) >= FEWEST_FOR_TENTHS, len(set(train.texts)) >= FEWEST_TO_HOLD_OUT
     rare = classes and "class_weight" not in given and is_skewed(train.labels, large)
+    if old := checkpoint and Checkpoint(checkpoint).has_first_defaults:  # keep that run's splits
+        large, rare = testable, False
     if test is None and testable and (large or not arguments.refit):
         train, test = _hold_out(train, HELD_SHARE, model)
     chooses = "patience" in given or given.get("select", "last") != "last"
@@ -127,6 +130,9 @@ def run(arguments: Namespace) -> None:
         if dev and (rare or probe):  # a threshold or a penalty suits only its own model
             rows, held = (rows, given_dev) if given_dev else _hold_out(rows, HELD_SHARE, model)
             options["dev"] = held
+        elif old:
+            budget = {"steps": int(best.step)} if model.steps else {"epochs": int(best.epoch)}
+            again.set_params(**budget, patience=None)
         else:  # a shorter budget would change the learning rate's schedule, so stop it early
             again.set_params(**{name: None for name in ("patience", "select") if name in given})
             options["callback"] = lambda row: dev is not None and row["epoch"] >= best.epoch

@@ -21,10 +21,10 @@ class CNN(Encoder):
 
     training_defaults = {
         "epochs": (10, 4),  # a pair has the values for few examples, and for many
-        "batch_size": (32, 104),
-        "learning_rate": (0.002, 0.003),
+        "batch_size": (50, 104),
+        "learning_rate": 0.003,
         "schedule": "warm-up",
-        "decoupled_decay": 1.0,
+        "decoupled_decay": (0.03, 1.0),
         "word_dropout": (0.1, 0.05),
         "average": 0,
     }

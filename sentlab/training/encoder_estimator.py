@@ -127,7 +127,10 @@ class EncoderEstimator(TextEstimator):
         if earlier:
             warm_start.check_unchanged(earlier, settings)
         reader, labels, train, dev = prepare(settings, X, y, dev, sample_weight, earlier)
-        settings, sample = resolve(snapshot(parameters), len(train), old), train.made_up()
+        settings, sample = (
+            resolve(snapshot(parameters), len(train), len(labels.classes), old),
+            train.made_up(),
+        )
 
         with seeded(CPU, settings.seed):  # so that every device starts alike
             table = starting_vectors(settings, len(labels.classes), reader)

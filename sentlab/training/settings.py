@@ -16,7 +16,8 @@ from sentlab.training.optimiser import RULES
 
 # A default that is a pair gives its values for these numbers of examples, and slides between them.
 FEW, MANY = 1_000, 8_000
-FEWEST_STEPS = 300  # for a model with no default: ten epochs of a small table are too few updates
+CLASSES = 5  # with more classes than this, it takes proportionally more examples to count as many
+FEWEST_STEPS = 300  # ten epochs of a small table are too few updates to learn from
 
 # What a model's class may set in `training_defaults`: those that `Classifier` leaves as None.
 _OPEN = (
@@ -57,11 +58,14 @@ def snapshot(parameters: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def resolve(
-    parameters: Mapping[str, Any], examples: int | None = None, own: Mapping[str, Any] | None = None
+    parameters: Mapping[str, Any],
+    examples: int = MANY,
+    classes: int = 0,
+    own: Mapping[str, Any] | None = None,
 ) -> Settings:
     """The one place where a setting that was left as None gets its value.
 
-    Some defaults depend on the number of training `examples`. `own` replaces the model's defaults.
+    Some depend on the numbers of `examples` and `classes`. `own` replaces the model's defaults.
     """
     chosen: Any = {k: v.item() if isinstance(v, np.generic) else v for k, v in parameters.items()}
     regression = "supervise" not in chosen  # a Regressor lacks the settings that concern classes
@@ -75,8 +79,8 @@ def resolve(
     if options.get("multichannel") and chosen["freeze"]:
         raise ValueError("a multichannel CNN tunes one of its channels: leave out freeze=True")
 
-    own = dict(own or _model_defaults(model, chosen, examples or MANY))
-    epochs = own.pop("epochs", None)
+    own = dict(own or _model_defaults(model, chosen, examples, classes))
+    epochs, fewest_steps = own.pop("epochs", 10), own.pop("fewest_steps", FEWEST_STEPS)
     defaults = {"batch_size": 25, "word_dropout": 0.0, "average": 1.0}
     defaults["learning_rate"] = RULES[chosen["optimiser"]][2]
     fixed = pretrained and not options.get("multichannel") and "pretrained"  # only those rows
@@ -87,12 +91,14 @@ def resolve(
     _check(chosen | {"freeze": bool(chosen["freeze"])})
     chosen["embedding_learning_rate"] = chosen["embedding_learning_rate"] or chosen["learning_rate"]
     if not (chosen["epochs"] or chosen["steps"]):
-        steps_per_epoch = math.ceil((examples or MANY) / chosen["batch_size"])
-        chosen["epochs"] = epochs or max(10, math.ceil(FEWEST_STEPS / steps_per_epoch))
+        steps_per_epoch = math.ceil(examples / chosen["batch_size"])
+        chosen["epochs"] = max(epochs, math.ceil(fewest_steps / steps_per_epoch))
     return Settings(**chosen | {"model": model, "head": head, "options": options})
 
 
-def _model_defaults(model: type, chosen: Mapping[str, Any], examples: int) -> dict[str, Any]:
+def _model_defaults(
+    model: type, chosen: Mapping[str, Any], examples: int, classes: int
+) -> dict[str, Any]:
     own = _inherited(model, "training_defaults")
     if (
         chosen["vectors"] is not None
@@ -106,15 +112,15 @@ def _model_defaults(model: type, chosen: Mapping[str, Any], examples: int) -> di
     def between(x: float, ends: tuple, values: tuple) -> float:
         return math.exp(np.interp(math.log(x), np.log(ends), np.log(values)))
 
+    size = examples * CLASSES / max(CLASSES, classes)
     pairs = {name: value for name, value in own.items() if isinstance(value, tuple)}
-    own |= {name: between(examples, (FEW, MANY), pair) for name, pair in pairs.items()}
+    own |= {name: between(size, (FEW, MANY), pair) for name, pair in pairs.items()}
     if chosen["batch_size"] and pairs.keys() >= {"batch_size", "learning_rate"}:
         own["learning_rate"] = between(
             chosen["batch_size"], pairs["batch_size"], pairs["learning_rate"]
         )
-    if "epochs" in pairs:  # under FEW examples, more epochs make up the same number of steps
-        batch_size = chosen["batch_size"] or own.get("batch_size", 25)
-        own["epochs"] *= max(1, math.ceil(FEW / batch_size) / math.ceil(examples / batch_size))
+    if "epochs" in own.keys() - pairs.keys():  # one number is meant exactly
+        own["fewest_steps"] = 0
     for name in pairs:
         own[name] = round(own[name]) if name in _COUNTS else float(f"{own[name]:.2g}")
     return own
