@@ -6,7 +6,19 @@ from graphlib import TopologicalSorter
 from tools.files import ROOT
 
 LAYERS = [
-    *("limits", "files", "progress", "devices", "seeds", "text", "trees", "data", "parsing"),
+    *(
+        "limits",
+        "files",
+        "opening",
+        "denormals",
+        "progress",
+        "devices",
+        "seeds",
+        "text",
+        "trees",
+        "data",
+        "parsing",
+    ),
     *("vectors", "embeddings", "models", "saving", "evaluation", "training", "experiments"),
     *("plots", "checks", "notebook", "cli", "__main__"),
 ]

@@ -284,10 +284,10 @@ def fit(split, **settings):
 
 # %%
 variants = {
-    "CNN-rand": {"dim": vectors.dim, "epochs": 6},
-    "CNN-static": {"vectors": vectors, "freeze": True, "epochs": 5},
-    "CNN-non-static": {"vectors": vectors, "freeze": False, "epochs": 5},
-    "CNN-multichannel": {"vectors": vectors, "options": {"multichannel": True}, "epochs": 5},
+    "CNN-rand": {"dim": vectors.dim, "epochs": 5},
+    "CNN-static": {"vectors": vectors, "freeze": True, "epochs": 4},
+    "CNN-non-static": {"vectors": vectors, "freeze": False, "epochs": 4},
+    "CNN-multichannel": {"vectors": vectors, "options": {"multichannel": True}, "epochs": 4},
 }
 floor = sl.training.majority().fit(train.texts, train.labels).score(dev.texts, dev.labels)
 runs = {}
@@ -434,9 +434,9 @@ sl.plots.show(figure, alt="Accuracy against training size. Static leads most whe
 # dev.
 
 # %%
-static = variants["CNN-static"]
+static = variants["CNN-static"] | {"decoupled_decay": 0}  # switch off our own weight decay
 restrained = {
-    "neither": runs["CNN-static"],
+    "neither": fit(train, **static),
     "L2 loss of 0.15": fit(train, **static, l2=0.15),
     "norm cap of 3": fit(train, **static, max_norm=3),
     "norm cap of 0.4": fit(train, **static, max_norm=0.4),

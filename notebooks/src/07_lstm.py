@@ -194,8 +194,8 @@ class LSTM(Encoder):
 
     training_defaults = {
         "epochs": (10, 4),  # a pair has the values for few examples, and for many
-        "batch_size": (25, 64),
-        "learning_rate": (0.002, 0.004),
+        "batch_size": (25, 86),
+        "learning_rate": (0.002, 0.005),
         "schedule": "warm-up",
         "average": 0,
     }
@@ -258,7 +258,7 @@ import pandas as pd
 sst, vectors = book.dataset("sst5"), book.vectors()
 seeds = book.choose(full=[0, 1, 2], offline=[0])
 quick = {"epochs": 6, "learning_rate": 0.01, "options": {"hidden": 32, "dropout": 0}}
-settings = {"vectors": vectors, "freeze": True} | book.choose(full={"epochs": 5}, offline=quick)
+settings = {"vectors": vectors, "freeze": True} | book.choose(full={}, offline=quick)
 
 
 def train(training, dev, **changes):

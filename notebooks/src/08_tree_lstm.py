@@ -99,7 +99,7 @@ class TreeLSTM(TreeEncoder):
     """A phrase's state (h, c) is made from those of its left and right children."""
 
     def __init__(
-        self, embedding: nn.Embedding, outputs: int, hidden: int = 150, dropout: float = 0.5
+        self, embedding: nn.Embedding, outputs: int, hidden: int = 150, dropout: float = 0.2
     ) -> None:
         super().__init__(embedding, dropout)
         self.W = nn.Linear(embedding.embedding_dim, 3 * hidden)
@@ -235,10 +235,9 @@ pd.DataFrame(shares, index=sst.class_names).T.round(1).rename_axis(columns="shar
 quick = {"epochs": 3, "learning_rate": 0.01, "options": {"hidden": 32}}
 settings = {"vectors": book.vectors(), "freeze": True}
 settings |= book.choose(full={}, offline=quick)
-root_settings = settings | book.choose(full={"epochs": 6}, offline={})
 
 phrase_model = sl.Classifier(TreeLSTM, supervise="phrases", **settings)
-root_model = sl.Classifier(TreeLSTM, supervise="root", **root_settings)
+root_model = sl.Classifier(TreeLSTM, supervise="root", **settings)
 models = {"Tree-LSTM, every phrase": phrase_model, "Tree-LSTM, root only": root_model}
 for classifier in book.progress(models.values(), "Models"):
     classifier.fit(sst.train, dev=sst.dev)
@@ -381,7 +380,7 @@ sl.plots.show(figure, alt="One sentence under treebank, parsed, balanced, right-
 # %%
 retrained = {"treebank": root_model}
 for name in book.progress(["parsed", "balanced", "right-branching"], "Shapes"):
-    retrained[name] = sl.Classifier(TreeLSTM, **root_settings).fit(train[name], dev=dev[name])
+    retrained[name] = sl.Classifier(TreeLSTM, **settings).fit(train[name], dev=dev[name])
 
 table = {}
 for name, split in test.items():
@@ -547,7 +546,7 @@ class ChildSumTreeLSTM(UnorderedTreeEncoder):
 
 
 # %%
-child_sum = sl.Classifier(ChildSumTreeLSTM, **root_settings).fit(sst.train, dev=sst.dev)
+child_sum = sl.Classifier(ChildSumTreeLSTM, **settings).fit(sst.train, dev=sst.dev)
 print(f"on dev: Child-Sum {child_sum.score(sst.dev):.1%}, binary {root_model.score(sst.dev):.1%}")
 book.expect(child_sum.score(sst.dev) > 0.4, "the Child-Sum model scores over 40% on dev")
 
@@ -585,7 +584,7 @@ book.expect(accuracy > 0.7, "the Child-Sum model scores over 70% on dependency t
 # own copy, by giving its name, as a reference that your edits cannot change.
 
 # %%
-reference = sl.Classifier("tree-lstm", **root_settings).fit(sst.train, dev=sst.dev)
+reference = sl.Classifier("tree-lstm", **settings).fit(sst.train, dev=sst.dev)
 
 # %% [markdown]
 # Go back to the `TreeLSTM` cell, under "An LSTM with two pasts", and replace the line for `c` in
@@ -601,7 +600,7 @@ reference = sl.Classifier("tree-lstm", **root_settings).fit(sst.train, dev=sst.d
 # cells in between. Until you make an edit, the two models differ only through rounding.
 
 # %%
-mine = sl.Classifier(TreeLSTM, **root_settings).fit(sst.train, dev=sst.dev)
+mine = sl.Classifier(TreeLSTM, **settings).fit(sst.train, dev=sst.dev)
 my_hits, reference_hits = hits(mine, sst.dev), hits(reference, sst.dev)
 print(f"on dev: your Tree-LSTM {my_hits.mean():.1%}, the reference {reference_hits.mean():.1%}")
 print(f"gap: {gap(my_hits, reference_hits)} points")

@@ -41,10 +41,12 @@ def _changed(parameters: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[
 
 def _pinned(make: Callable[..., Any], parameters: dict[str, Any]) -> dict[str, Any]:
     chosen = deepcopy(PINNED.get(make, {})) | parameters
-    if make is Classifier:  # these two follow other settings, as the caller has changed them
+    if make is Classifier:  # these follow other settings, as the caller has changed them
         tunes_a_copy = (chosen.get("options") or {}).get("multichannel")
         chosen.setdefault("freeze", chosen.get("vectors") is not None and not tunes_a_copy)
         chosen.setdefault("embedding_learning_rate", chosen["learning_rate"])
+        if chosen.get("model") == "tree-lstm":
+            chosen["options"] = {"dropout": 0.5} | (chosen.get("options") or {})
     return chosen
 
 
@@ -168,8 +170,9 @@ RECIPES["cnn-tuned"] = Recipe(
     },
     by_dataset={
         "sst5": {"supervise": "subtrees", "subtrees": 40_000, "epochs": 3, "evaluate_every": 250},
-        "sst2": {"supervise": "phrases", "epochs": 2, "evaluate_every": 250}
-        | {"learning_rate": 0.001, "embedding_learning_rate": 0.0005, "l2": 0},
+        "sst2": {"supervise": "phrases", "epochs": 3, "evaluate_every": 250, "batch_size": 100}
+        | {"options": {"filters": 200, "batchwise": True}, "schedule": "warm-up", "l2": 0}
+        | {"embedding_learning_rate": 0.0002, "word_dropout": 0, "embedding_dropout": 0},
         "trec": {"epochs": 12, "embedding_learning_rate": 0.004, "l2": 0}
         | {"word_dropout": 0.05, "embedding_dropout": 0.1},
         "tweet": {"epochs": 6, "embedding_learning_rate": 0.01, "word_dropout": 0.2, "l2": 0},

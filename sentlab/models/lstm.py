@@ -21,8 +21,8 @@ class LSTM(Encoder):
 
     training_defaults = {
         "epochs": (10, 4),  # a pair has the values for few examples, and for many
-        "batch_size": (25, 64),
-        "learning_rate": (0.002, 0.004),
+        "batch_size": (25, 86),
+        "learning_rate": (0.002, 0.005),
         "schedule": "warm-up",
         "average": 0,
     }

@@ -13,11 +13,11 @@ from sentlab.models.node_table import NodeTable
 
 class _OverTrees(Encoder):
     training_defaults = {
-        "epochs": (10, 6),  # a pair has the values for few examples, and for many
+        "epochs": (10, 5),  # a pair has the values for few examples, and for many
         "batch_size": (25, 64),
         "learning_rate": (0.004, 0.01),
         "schedule": "warm-up",
-        "decoupled_decay": 0.1,
+        "decoupled_decay": 0.2,
         "average": 0,
     }
 

@@ -10,7 +10,7 @@ class TreeLSTM(TreeEncoder):
     """A phrase's state (h, c) is made from those of its left and right children."""
 
     def __init__(
-        self, embedding: nn.Embedding, outputs: int, hidden: int = 150, dropout: float = 0.5
+        self, embedding: nn.Embedding, outputs: int, hidden: int = 150, dropout: float = 0.2
     ) -> None:
         super().__init__(embedding, dropout)
         self.W = nn.Linear(embedding.embedding_dim, 3 * hidden)

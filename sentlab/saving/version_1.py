@@ -34,7 +34,11 @@ def defaults(parameters: dict[str, Any]) -> dict[str, Any]:
         defaults["learning_rate"] = 0.003
     if adam and pretrained and parameters["freeze"] is False and issubclass(model, TreeLSTM):
         defaults |= {"embedding_learning_rate": 0.0005, "embedding_dropout": 0.25}
-    return defaults
+    return defaults | {"options": _options(model)}
+
+
+def _options(model: Any) -> dict[str, Any]:
+    return {"dropout": 0.5} if model.__init__ is TreeLSTM.__init__ else {}
 
 
 def check_class(path: Any, name: str, model: type) -> None:
@@ -61,6 +65,7 @@ def checkpoint(stored: dict[str, Any], run: dict[str, Any], trainer: Any) -> dic
     if not (old["epochs"] or old["steps"]):
         per_epoch = -(-len(trainer.train) // old["batch_size"])
         old["epochs"] = max(10, -(-300 // per_epoch))
+    old["options"] = _options(model) | old["options"]
     old["select"], stored["behaviour"] = "accuracy", []
     kept = [name for name in trainer.tensors() if name.split("/")[1] not in added]
     return {name: str(place) for place, name in enumerate(kept)}

@@ -80,6 +80,7 @@ def resolve(
         raise ValueError("a multichannel CNN tunes one of its channels: leave out freeze=True")
 
     own = dict(own or _model_defaults(model, chosen, examples, classes))
+    options = own.pop("options", {}) | options
     epochs, fewest_steps = own.pop("epochs", 10), own.pop("fewest_steps", FEWEST_STEPS)
     defaults = {"batch_size": 25, "word_dropout": 0.0, "average": 1.0}
     defaults["learning_rate"] = RULES[chosen["optimiser"]][2]

@@ -33,6 +33,7 @@ def test_mistakes_and_pairs_come_worst_first(judged):
     assert report.mistakes().index[0] == (probabilities.max(axis=1) * wrong).argmax()
     counts = metrics.confusion_matrix(truth, probabilities.argmax(axis=1))
     true, predicted, rows, share = next(report.confused_pairs().itertuples(index=False))
+    true, predicted = map(sl.data.load("toy").class_names.index, (true, predicted))
     assert rows == counts[true, predicted] == (counts - np.diag(counts.diagonal())).max()
     assert share == rows / counts[true].sum()
 
@@ -100,7 +101,7 @@ def test_cross_validation_agrees_with_scikit_learn(toy):
     report = sl.training.report(linear(), rows, folds=5)
     folds = PredefinedSplit(text_folds(rows, 5))
     expected = cross_val_predict(linear(), rows.texts, rows.labels, cv=folds)
-    assert report.predictions.predicted.tolist() == expected.tolist()
+    assert report.predictions.predicted.tolist() == [toy.class_names[n] for n in expected]
     assert "200 rows, by 5-fold" in str(report)
 
 

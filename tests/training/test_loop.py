@@ -181,9 +181,9 @@ def test_an_early_interrupt_keeps_an_earlier_model_or_the_partial_one(small, few
 
 
 def test_an_interrupt_leaves_the_best_model_so_far(small, few, toy, monkeypatch):
-    expected = small("lstm", epochs=2).fit(few, dev=toy.dev).predict_proba(few)
+    expected = small("lstm", epochs=2, schedule="constant").fit(few, dev=toy.dev).predict_proba(few)
     interrupt_at(monkeypatch, 13)
-    classifier = small("lstm", epochs=5)
+    classifier = small("lstm", epochs=5, schedule="constant")
     with pytest.raises(KeyboardInterrupt):
         classifier.fit(few, dev=toy.dev)
     assert np.array_equal(classifier.predict_proba(few), expected)

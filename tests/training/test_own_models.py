@@ -113,7 +113,7 @@ def test_a_subclass_adds_to_its_parents_defaults():
         training_defaults = {"batch_size": 7, "epochs": 3}
 
     settings = resolve(sl.Classifier(Mine, epochs=2).get_params())
-    assert (settings.batch_size, settings.learning_rate, settings.epochs) == (7, 0.003, 2)
+    assert (settings.batch_size, settings.learning_rate, settings.epochs) == (7, 0.01, 2)
     Mine.training_defaults = {"l2": 0.1}
     with pytest.raises(ValueError, match="Pass l2 to Classifier"):
         resolve(sl.Classifier(Mine).get_params())

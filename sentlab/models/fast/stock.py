@@ -13,7 +13,7 @@ from sentlab.models.dropout import BatchwiseDropout, Dropout
 
 # The hash of the models' source when the stand-ins were last proved equal to it. If you edit one
 # of those files, the stand-ins are switched off and your version runs.
-TESTED_SOURCE = "a5a62ece4214066f"
+TESTED_SOURCE = "338fa771c3452db6"
 
 _LAYERS = {WordEmbedding, Bias, Dropout, BatchwiseDropout, nn.Linear, nn.LSTM, nn.ParameterList}
 _CLASSES = dict.fromkeys(
