@@ -412,8 +412,9 @@ book.expect(evaluate(bow, dev) > floor + 0.05, "BOW beats the majority baseline"
 #
 # From now on `sl.Classifier` does these steps for us. We give it a model's class, and its `fit`
 # builds the vocabulary, the embedding table and the model, runs the loop, and keeps the weights
-# that did best on dev. (What it measures and keeps is a running average of the latest weights,
-# which is less noisy than the weights after a single step.) It then takes plain text.
+# that did best on dev. It then takes plain text. Its scores will differ from our loop's. For a bag,
+# its default learning rate is 0.001, a fifth of ours, and it measures and keeps a running average
+# of the latest weights, which is less noisy than the weights after a single step.
 
 # %%
 first = sl.Classifier(BOW, epochs=3).fit(train, dev=dev)
@@ -467,7 +468,8 @@ sl.plots.show(figure, alt=alt)
 # closely that one line hides the other. On the right, those same two peak almost at once and then
 # decline. This is *overfitting*. [Chapter 1](01_one_hot.ipynb) found that half the vocabulary
 # occurs only once, so most sentences have a private word, whose vector can simply store the answer.
-# BOW could play the same trick, but with five weights a word it moves too slowly to get far.
+# BOW can do the same, as it did in our own loop. But it has only five weights a word, and at this
+# lower learning rate they change too slowly for that.
 #
 # The pretrained model cannot alter its word vectors. It has to find what positive words have in
 # common, and that extends to words it never trained on. ([Chapter 14](14_words_and_pictures.ipynb)
@@ -495,9 +497,9 @@ pd.DataFrame(table, index=ours.index).map("{:.1f}".format, na_action="ignore").f
 # There are two kinds of luck here. One is the seed's, and the figure's bands show it as a standard
 # deviation (SD) either side of the mean. The other is in the draw of the test sentences. The
 # table's standard error measures that, and more seeds do nothing to reduce it. By either yardstick,
-# the three bags are hard to separate, and none beats the SVM. Only the pretrained model stands
-# clear. Most of the credit belongs to its vectors, since their plain sum with a logistic regression
-# got most of the way there on dev.
+# the three bags are hard to separate, and none has a mean above the SVM's score. Only the
+# pretrained model stands clear. Most of the credit belongs to its vectors, since their plain sum
+# with a logistic regression got most of the way there on dev.
 #
 # The published figure for that model, with word2vec's GoogleNews vectors in place of spaCy's, is a
 # couple of points below ours. The other three are far lower, and BOW's is no better than the

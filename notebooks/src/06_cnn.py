@@ -135,6 +135,12 @@ sl.plots.show(figure, alt=alt)
 # pads each end with $h - 1$ zero vectors, as we did by hand. The base class, `Encoder` from the
 # last chapter, applies the dropout and the last layer. You can ignore `multichannel` until the next
 # section, and `batchwise` altogether.
+#
+# The dictionary `training_defaults` holds the settings that `sl.Classifier` uses for this model
+# unless you pass others. A pair gives the values for 1,000 training examples and for 8,000, with a
+# gradual change between them. The `"warm-up"` *schedule* raises the learning rate from zero over
+# the first tenth of the steps, and then lowers it steadily to zero. `average` is 0, so the weights
+# are not averaged as the bags' were. We come to the decay and the word dropout with the results.
 
 # %%
 # Copied from sentlab/models: cnn.py (CNN)
@@ -262,11 +268,10 @@ book.expect(accuracy > ceiling, "the CNN passes the ceiling of a bag of words")
 # run three seeds. The random model has more to learn, so it gets a little longer. Write down the
 # order in which you expect the four to finish, and where the TF-IDF baseline will come.
 #
-# The rest of the chapter trains some thirty models. To save time it uses the name `"cnn"`, which is
-# the package's own copy of the class. That gives the same results by a faster method, which
+# The rest of the chapter trains nearly forty models. To save time it uses the name `"cnn"`, which
+# is the package's own copy of the class. That gives the same results by a faster method, which
 # [chapter 13](13_speed.ipynb) explains, but **it does not see your edits to the cell above**. To
-# run every experiment on your version, set `model = CNN` here. It takes three or four times as
-# long.
+# run every experiment on your version, set `model = CNN` here. It takes about four times as long.
 
 # %%
 model = "cnn"  # or CNN, without quotes, for the class in the cell above
@@ -321,11 +326,11 @@ sl.plots.show(figure, alt=alt)
 # As before, lines are means and bands are the range of the seeds. On the left, CNN-rand starts
 # worst and ends with the lowest loss of all, so it has weights enough to fit the data. On the
 # right, that does it no good. It peaks well below the others, and then slips back as it memorises.
-# The pretrained variants are higher after a single epoch than it ever gets.
+# After two epochs, the pretrained variants are about three points higher than it ever gets.
 #
 # Among those three, the two that may change their vectors fit the training set faster than the
-# static one, and also start to overfit sooner. Their best scores are much the same. Now for the
-# test set.
+# static one. On dev they stop improving after two epochs, while the static one improves until the
+# last. The best scores of all three are much the same. Now for the test set.
 
 # %%
 svm = sl.training.tfidf_svm().fit(train.texts, train.labels)
@@ -348,9 +353,10 @@ pd.DataFrame(table).map("{:.1f}".format, na_action="ignore").fillna("")
 # %% [markdown]
 # There is one step in these results, and it comes with the pretrained vectors. Without them, a
 # network of several million weights only draws level with counting words and pairs. With them it
-# gains a few points, which is several times the standard error. The gaps among the other
-# three variants are smaller than the gaps among their own seeds, so we should not rank them. That
-# does not show that fine-tuning is useless, only that any benefit here is too small for us to see.
+# gains about three points, which is several times the standard error. The two tuned variants lead
+# the static one by only about one standard error, and on dev they were slightly behind it, so we
+# should not rank these three. That does not show that fine-tuning is useless, only that any benefit
+# here is too small for us to see.
 #
 # The published columns come from Kim (2014) and from a reimplementation by Mandelbaum and Shalev
 # (2016). Both find the same step, rather larger than ours, and then smaller gains from tuning. Our
@@ -363,11 +369,13 @@ pd.DataFrame(table).map("{:.1f}".format, na_action="ignore").fillna("")
 #   adds the rest.
 # - **Vectors.** Both papers use word2vec's GoogleNews vectors, and we use spaCy's.
 # - **Training.** Kim used Adadelta, another rule for scaling each weight's steps. We use Adam, like
-#   Mandelbaum and Shalev, but they trained the static model for 25 epochs. `sl.Classifier` also
-#   averages recent weights and, for the CNN, hides a random tenth of the words in each batch, which
-#   is called *word dropout*.
-# - **Regularisation.** This is the name for anything done to curb overfitting, such as dropout.
-#   Each paper also restrains the last layer, in a way that we come to below.
+#   Mandelbaum and Shalev, but they trained the static model for 25 epochs. Ours gets four, with the
+#   warm-up schedule.
+# - **Regularisation.** This is the name for anything done to curb overfitting, such as dropout. Our
+#   `training_defaults` add two more kinds. *Word dropout* hides words at random, here about one in
+#   twenty. *Weight decay*, the setting `decoupled_decay`, shrinks the weights of the filters and
+#   the last layer a little after every step. Each paper instead restrains the last layer, in a way
+#   that we come to below.
 #
 # ## What the vectors are worth in labels
 #
@@ -400,12 +408,13 @@ axes.legend()
 sl.plots.show(figure, alt="Accuracy against training size. Static leads most when data is scarce.")
 
 # %% [markdown]
-# Follow the dotted line from right to left. The static model is level with it on a quarter of the
-# sentences, and within a standard error on only a sixteenth: a few hundred labels have done about
-# the work of several thousand. The gap between the curves is widest where labels are scarcest. A
-# random vector means nothing until its word has turned up in training, and a few hundred sentences
-# leave most words unseen. A pretrained "tedious" already lies near "tiresome", so one filter serves
-# for both. [Chapter 11](11_inside_the_cnn.ipynb) looks at what the filters have learned.
+# Follow the dotted line from right to left. The static model is about a point above it on a quarter
+# of the sentences, and a little over a point below it on only a sixteenth. So with pretrained
+# vectors, roughly a thousand labels do the work of seven thousand. The gap between the curves is
+# widest where labels are scarcest. A random vector means nothing until its word has turned up in
+# training, and a few hundred sentences leave most words unseen. A pretrained "tedious" already lies
+# near "tiresome", so one filter serves for both. [Chapter 11](11_inside_the_cnn.ipynb) looks at
+# what the filters have learned.
 #
 # Two cautions are due. We drew only one subset of each size, so the bands leave out the luck of
 # that draw. And every run chose its stopping point on the full dev set, whose labels a real project
@@ -430,8 +439,8 @@ sl.plots.show(figure, alt="Accuracy against training size. Static leads most whe
 #
 # The L2 loss always shrinks the weights, but the cap acts only above its limit. A row $(3, 4)$ has
 # length 5, so the cap makes it $(1.8, 2.4)$, whereas a row $(1, 2)$ is unchanged. We try both on
-# the static model, and a much tighter cap as well. This is a choice of settings, so we judge it on
-# dev.
+# the static model, and a much tighter cap as well. We switch off our own weight decay, so that each
+# acts alone. This is a choice of settings, so we judge it on dev.
 
 # %%
 static = variants["CNN-static"] | {"decoupled_decay": 0}  # switch off our own weight decay
@@ -462,8 +471,8 @@ measured.rename_axis(["restraint", "seed"]).round(3)
 # nothing at all, down to the last digit, because in so short a run the rows never get near a length
 # of 3. It is worth checking that a setting does anything before crediting it with a result. The
 # tight cap does bite. Like the L2 loss, it lowers the dev loss a little, a sign of better-judged
-# confidence, while accuracy stays within the spread of the seeds. Zhang and Wallace (2015), with
-# many more runs, also found that the cap made little difference.
+# confidence, while accuracy changes by less than the spread of the seeds. Zhang and Wallace (2015),
+# with many more runs, also found that the cap made little difference.
 #
 # ## What a window cannot see
 #
@@ -550,7 +559,7 @@ print(f"width 1 on the toy treebank: {accuracy:.1%}, under a ceiling of {ceiling
 book.expect(accuracy <= ceiling, "windows of one word stay under the ceiling")
 
 # %% [markdown] tags=["solution"]
-# **Answer.** On SST-2 it loses little: about two points in our three runs, which leaves it ahead of
+# **Answer.** On SST-2 it loses little: about one point in our three runs, which leaves it ahead of
 # the full CNN-rand. Most of the accuracy comes from spotting telling words, and from vectors that
 # say which words are alike. On the toy treebank it collapses. With windows of one word the model is
 # a bag of words again, so it is back under the ceiling. It is even a poor bag, since a maximum

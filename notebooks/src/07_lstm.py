@@ -167,8 +167,9 @@ book.expect(difference < 1e-5, "PlainLSTM computes the same states as nn.LSTM")
 # A classifier needs one vector for each sentence. Short sentences are padded to fill the batch, and
 # a common mistake is to take the state at the end of the padding. `last_state` takes it after the
 # last real word. As in the CNN, the base class then applies dropout and a linear layer that scores
-# the classes. Every model in this chapter is trained from this cell. We come to `BiLSTM` at the
-# end.
+# the classes. The LSTM's `training_defaults` work like [the CNN's](06_cnn.ipynb): `sl.Classifier`
+# uses them for any setting that we leave out. Every model in this chapter is trained from this
+# cell. We come to `BiLSTM` at the end.
 
 # %%
 # Copied from sentlab/models: lstm.py (last_state, LSTM, BiLSTM)
@@ -249,8 +250,8 @@ class HandWrittenLSTM(LSTM):
 # We train on SST-5, the five-class treebank of [chapter 5](05_bags_of_words.ipynb), with one label
 # a sentence. As in Elbaghdadi and Hussain's study, whose experiments this chapter follows, the LSTM
 # has 168 units and its pretrained word vectors stay frozen. The differences that interest us will
-# be small, so we train every model from three seeds. To save time each run gets five epochs, and
-# keeps its best on the dev set.
+# be small, so we train every model from three seeds. SST-5 has over 8,000 training sentences, so
+# each run gets the default of four epochs, and keeps its best on the dev set.
 
 # %%
 import pandas as pd
@@ -273,10 +274,13 @@ for model in lstms:
     book.expect(best.dev_accuracy > 0.4, "the LSTM scores over 40% on dev")
 
 # %% [markdown]
-# The last epoch was the best, so longer training might add a little. We train the hand-written
-# version once too. It starts from other random weights, so expect it to differ as another seed
-# would. To find out what a gate is worth, remove it from the line for `c` or `h` in `PlainLSTM`,
-# run that cell, and then run this one again.
+# The last epoch was the best. That is usual when the learning rate falls to zero at the end, and
+# does not show that longer training would help. Notice also that the seeds differ by more than
+# three points.
+#
+# We train the hand-written version once too. It starts from other random weights, so expect it to
+# differ as another seed would. To find out what a gate is worth, remove it from the line for `c` or
+# `h` in `PlainLSTM`, run that cell, and then run this one again.
 
 # %%
 hand_written = sl.Classifier(HandWrittenLSTM, **settings).fit(sst.train, dev=sst.dev)
@@ -328,11 +332,11 @@ figure.suptitle("The verdict moves at the adjectives, and leans towards the late
 sl.plots.show(figure, alt="Ratings along two reviews jump at each adjective; below, forget gates.")
 
 # %% [markdown]
-# Both reviews start at neutral, leap at the first adjective, hold that opinion over several empty
+# Both reviews start at neutral, move sharply at the first adjective, stay on that side over several
 # words, and turn at the second. They have the same words, and the one that ends in praise ends
 # higher, though only near neutral. On the left, the opinion starts to fade after "but" sooner than
-# after "and", so the network has learned something of our trick. On the right it makes little
-# difference, and the seeds disagree about the ending.
+# after "and", so the network has learned something of our trick. On the right, "but" and "and" give
+# almost the same ratings.
 #
 # The gates are far less tidy than ours. Where we would have put a white stripe under "but", there
 # is only a somewhat paler one. Mostly the units just keep things for different lengths of time:
@@ -409,12 +413,13 @@ changes = {
 pd.DataFrame(changes, index=controls).rename_axis(columns="change in accuracy (points)")
 
 # %% [markdown]
-# Word order is worth a couple of points. That is about three standard errors, so we can believe it,
-# and it is of the size that Elbaghdadi and Hussain published for the step from their best bag of
-# words to their LSTM (43.0% to 45.2%, with word2vec vectors where we use spaCy's). The two kinds of
-# shuffling cost about the same here: training on word salad did not make the model any better
-# at reading it. The loss looks larger where there is a "but" or a negation, as it should, but the
-# two groups differ by no more than about one standard error, so the table does not establish that.
+# Word order is worth a little over three points. That is more than four standard errors, so we can
+# believe it. It is somewhat more than the gain that Elbaghdadi and Hussain published for the step
+# from their best bag of words to their LSTM (43.0% to 45.2%, with word2vec vectors where we use
+# spaCy's). The two kinds of shuffling cost about the same here: training on shuffled sentences did
+# not make the model any better at reading them. The cost looks about twice as large where there is
+# a "but" or a negation. We expected it to be larger there, but the two groups differ by less than
+# two standard errors of their difference, so the table does not establish that.
 # [Chapter 9](09_sentence_length.ipynb) goes further into where each encoder fails, and into telling
 # a real gap from luck.
 #
@@ -580,11 +585,13 @@ print(f'{np.isin(truth, [0, 4]).mean():.1%} of the true labels say "very"')
 report(answers)
 
 # %% [markdown]
-# Knowing about the scale has not helped. The ordinal head is within the noise of plain
-# classification on both measures. Regression is clearly less accurate, as Elbaghdadi and Hussain
-# also found (43.8% against 45.2%), and they left the reason as an open question. There is a clue in
-# the table. Regression is no worse on MAE, it makes the fewest blunders, and it seldom says "very".
-# It looks cautious rather than ignorant.
+# Knowing about the scale has not helped. The ordinal head is a little worse than plain
+# classification on both measures, by two or three standard errors. (These standard errors leave out
+# the luck of the seeds, and one classification seed did unusually well.) Regression is clearly less
+# accurate, as Elbaghdadi and Hussain also found (43.8% against 45.2%), and they left the reason as
+# an open question. There is a clue in the table. Regression is within about a standard error of
+# classification on MAE, it makes the fewest blunders, and it says "very" least often. It looks
+# cautious rather than ignorant.
 #
 # Take a sentence that is very positive with probability 0.4, positive with 0.3, neutral with 0.1
 # and negative with 0.2. What should you answer? To be exactly right most often, give the likeliest
@@ -607,11 +614,11 @@ readings = {
 report(readings)
 
 # %% [markdown]
-# The first three rows are the very same networks. Read by their mean, they turn timid, blunder less
-# and lose several points of accuracy, landing close to the regression head on every count. So most
-# of the gap comes from the question that we asked, rather than from what the network learned. And
-# as the theory promised, the mode has the best accuracy and the median the lowest MAE, though the
-# margins in MAE are slim.
+# The first three rows are the very same networks. Read by their mean, they say "very" less often,
+# blunder less and lose nearly three points of accuracy. All three changes make them more like the
+# regression head. So over half of the gap in accuracy comes from the question that we asked, rather
+# than from what the network learned. And as the theory promised, the mode has the best accuracy and
+# the median the lowest MAE, though the margins in MAE are slim.
 #
 # Is sentiment a class or a score, then? It depends on what a mistake costs you. With five levels
 # and thousands of examples, a good plan is to learn the probabilities of the classes, and only then
@@ -623,7 +630,7 @@ report(readings)
 # sentence. A *bidirectional* LSTM, or BiLSTM, treats both ends alike. It runs a second LSTM, with
 # weights of its own, from right to left, and joins the two final states. Look back at its class:
 # `mirror` reverses each sentence's real words only, so that the padding still comes last. It costs
-# twice as much, so we train it from one seed.
+# nearly twice as much, so we train it from one seed.
 
 # %%
 bilstm = sl.Classifier(BiLSTM, **settings).fit(sst.train, dev=sst.dev)
@@ -632,8 +639,8 @@ print("LSTM on dev:  ", *(f"{model.score(sst.dev):.1%}" for model in lstms))
 book.expect(bilstm.score(sst.dev) > 0.4, "the BiLSTM scores over 40% on dev")
 
 # %% [markdown]
-# Compare the difference with the spread of the LSTM's seeds before you believe it. The BiLSTM is
-# most useful in tasks that label every word, where it lets each position see both sides. Our
+# Its score lies among those of the LSTM's seeds, so we see no gain here. The BiLSTM is most useful
+# in tasks that label every word, where it lets each position see both sides. Our
 # [parser](../book/parser.md), which finds a sentence's phrases, is an example. The transformers of
 # [chapter 15](15_transformers.ipynb) go further, and let every word look directly at every other.
 #
@@ -688,9 +695,9 @@ pd.DataFrame(across_units, index=words).T.round(2)
 # %% [markdown] tags=["solution"]
 # **Answer.** Word $t$ has the weight $\mathbf{f}_{t+1} \odot \dots \odot \mathbf{f}_n$. Its own
 # gate acts before it writes, so the last word's weight is 1. In our run only a few per cent of
-# "wonderful" survived on average, and yet the most retentive unit kept more than half. A few slow
-# units carry the early words. These weights cover only the direct path: a word also shapes what
-# later words write, through $\mathbf{h}$.
+# "wonderful" survived on average, and yet the most retentive unit kept most of it. A few slow units
+# carry the early words. These weights cover only the direct path: a word also shapes what later
+# words write, through $\mathbf{h}$.
 
 # %% [markdown]
 # ### 2. Implement: an answer for any cost

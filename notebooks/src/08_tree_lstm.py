@@ -16,8 +16,8 @@
 # batch trees that all have different shapes, and separate what the model gains from syntax from
 # what it gains from extra labels. You will also change its equations and train your own version.
 #
-# The chapter runs in about four minutes on two cores. It downloads 0.8 MB of film reviews and
-# about 400 MB of pretrained vectors.
+# The chapter runs in about five minutes on two cores. It downloads 0.8 MB of film reviews and about
+# 400 MB of pretrained vectors.
 
 # %%
 import sentlab as sl
@@ -228,8 +228,10 @@ pd.DataFrame(shares, index=sst.class_names).T.round(1).rename_axis(columns="shar
 # alone, the model knows only that something in twenty words was unkind.
 #
 # We train one model each way, on frozen pretrained vectors, and keep each one's best epoch on the
-# dev set. Both are scored on whole sentences. Do you expect the extra labels to help, when so few
-# of them look like the test?
+# dev set. The class inherits its `training_defaults` from `TreeEncoder`. Here they give five
+# epochs, with the warm-up schedule and weight decay of [chapter 6](06_cnn.ipynb). Both models are
+# scored on whole sentences. Do you expect the extra labels to help, when so few of them look like
+# the test?
 
 # %%
 quick = {"epochs": 3, "learning_rate": 0.01, "options": {"hidden": 32}}
@@ -254,11 +256,10 @@ figure.suptitle("With a label on every phrase, the model gets further on whole s
 sl.plots.show(figure, alt="Dev accuracy and dev loss by epoch, for phrase labels and root labels.")
 
 # %% [markdown]
-# The root model soon starts to memorise its sentences, and its dev loss shoots up. The phrase model
-# is ahead from the first epoch and keeps gaining. Its loss turns upwards too, while its accuracy
-# still rises: it is becoming overconfident, which the loss punishes and accuracy ignores. As in the
-# last chapter, we compare the two on the test set sentence by sentence, and give the gap with its
-# standard error.
+# After three epochs the root model starts to overfit: its dev accuracy falls and its dev loss rises
+# sharply. The phrase model is ahead from the first epoch, and its accuracy rises until the last. As
+# in the last chapter, we compare the two on the test set sentence by sentence, and give the gap
+# with its standard error.
 
 # %%
 from scipy.stats import sem
@@ -277,8 +278,9 @@ print(f"test accuracy: every phrase {with_phrases.mean():.1%}, root only {with_r
 print(f"gap: {gap(with_phrases, with_roots)} points")
 
 # %% [markdown]
-# The gap is several standard errors wide, though it rests on one seed for each model. Here are
-# the published figures for comparison. None of them uses spaCy's vectors, as we do.
+# The gap is smaller than on dev. It is still about two and a half standard errors, though it rests
+# on one seed for each model. Here are the published figures for comparison. None of them uses
+# spaCy's vectors, as we do.
 #
 # | Published Tree-LSTM | Word vectors | Labels | Test accuracy |
 # |---|---|---|---|
@@ -313,9 +315,10 @@ sl.plots.show(figure, alt=f"The tree of '{example.text}', with true and with pre
 
 # %% [markdown]
 # Read upwards. The model agrees with the raters that "a waste of time" is very negative, and it
-# softens that on meeting the phrase that ends in "but not". It still misses the root by one class.
-# The treebank is no oracle either: its parser has cut "not" off from the words that it negates, and
-# its raters moved from neutral to negative on adding the word "an".
+# softens that on meeting the phrase that ends in "but not". But it calls the whole sentence very
+# negative, two classes below the raters' neutral. The treebank has faults too: its parser has cut
+# "not" off from the words that it negates, and its raters moved from neutral to negative on adding
+# the word "an".
 #
 # Your own sentences come without trees, so the package includes a small
 # [parser](../book/parser.md), trained on this treebank, which the classifier calls when it is given
@@ -395,13 +398,15 @@ for name, split in test.items():
 pd.DataFrame(table).T.replace("+0.0 ± 0.0", "")
 
 # %% [markdown]
-# Read the swapped trees first. The phrase model does depend on its trees. Our parser's trees cost
-# it a point or two, and the shapes with no grammar cost more, right-branching most of all. Had we
-# stopped there, we would have declared a victory for syntax.
+# Read the swapped trees first. Our parser's trees serve the phrase model as well as the treebank's.
+# Balanced trees cost it a point or so, which could be luck, and right-branching trees cost about
+# four, which is clear. So the model does depend on its trees. Had we stopped there, we might have
+# concluded that syntax helps.
 #
-# The retrained models tell another story. Every shape is within a standard error of the treebank's,
-# and at about the level of the last chapter's LSTM. Given root labels, a tree that knows no English
-# does as well as the treebank's. Shi et al. (2018) report much the same on ten tasks.
+# The retrained models tell another story. No shape does worse than the treebank's. Right-branching
+# even comes first, but every gap is less than two standard errors, and all four are near the level
+# of the last chapter's LSTM. Given root labels, a tree that knows no English does as well as the
+# treebank's. Shi et al. (2018) report much the same on ten tasks.
 #
 # This does not prove that syntax is worthless. We ran one seed for each shape, and could easily
 # miss a gain of a point or two. Nor can we say what balanced trees would do if *their* phrases had
@@ -471,20 +476,21 @@ for (name, scores), style in zip(results.items(), ["o-", "s-", "^--"], strict=Tr
     axes.fill_between(list(deep), scores.min(), scores.max(), color=colour, alpha=0.2, lw=0)
 axes.axhline(20, color="grey", ls=":", label="chance")
 axes.set(xlabel="depth of the test sentence (training stops at 3)", ylabel="accuracy (%)")
-axes.set(title="The right tree carries the rules far beyond the training depth", ylim=(0, 103))
+axes.set(title="Beyond the training depth, true trees lose the least accuracy", ylim=(0, 103))
 axes.set_xticks(list(deep))
 figure.legend(title="mean and range of the seeds", loc="outside lower center", ncols=4)
-sl.plots.show(figure, alt="Accuracy by depth: true trees stay high, the LSTM and balanced fall.")
+sl.plots.show(figure, alt="Accuracy falls with depth: least for true trees, most for balanced.")
 
 # %% [markdown]
 # At depth 3 all three look as if they have learned the language, and an ordinary test set would
 # stop there. Further out they part company. With true trees, a deep sentence is only more of the
-# same small steps, and the model stays accurate, though not perfect, at five times its training
-# depth. The LSTM declines steadily. Balanced trees are worst of all, presumably because their cuts
-# fall in new places as the sentences grow. So the right structure helps a great deal when the
-# labels really are compositional and the test goes beyond the training data. SST's test sentences
-# are just like its training ones. For what a model with no tree can do on those, given far more
-# text to learn from, see [chapter 15](15_transformers.ipynb).
+# same small steps, and the model is still about 90% right at depth 8. It has not learned the rules
+# exactly, since it gets about a quarter wrong at depth 16. The LSTM declines faster: from depth 6
+# onwards, even its best seed is below the worst seed with true trees. Balanced trees are worst of
+# all, presumably because their cuts fall in new places as the sentences grow. So the right
+# structure clearly helps when the labels really are compositional and the test goes beyond the
+# training data. SST's test sentences are just like its training ones. For what a model with no tree
+# can do on those, given far more text to learn from, see [chapter 15](15_transformers.ipynb).
 #
 # ## Any number of children
 #
@@ -617,9 +623,10 @@ print(f"gap: {gap(my_hits, reference_hits)} points")
 # - A Tree-LSTM builds each phrase's state from its children's, with a forget gate for each child.
 # - Nodes of equal height can be computed together, with the same result as the recursion. For a new
 #   tree model, you write only `leaf` and `branch`.
-# - On SST-5, a label at every node is worth several points. With root labels alone, we could not
-#   tell real trees from arbitrary ones.
-# - On a language made by rules, the right trees generalise to depths where an LSTM falters.
+# - On SST-5, a label at every node was worth about three points. With root labels alone, we could
+#   not tell real trees from arbitrary ones.
+# - On a language made by rules, every model loses accuracy beyond the depth that it was trained on.
+#   A Tree-LSTM with the right trees loses least.
 
 # %% [markdown]
 # ## Exercises
@@ -680,8 +687,8 @@ chains = [sl.trees.right_branching(tree.words) for tree in trees[:25]]
 print(f"{len(sizes)} calls of branch, or {len(tree_batch(chains).level_sizes)} if right-branching")
 
 # %% [markdown] tags=["solution"]
-# **Answer.** Batching alone brings most of the gain: in our run this version took about twice the
-# package's time, and a small fraction of the recursion's. A right-branching tree has only one
+# **Answer.** Batching alone brings most of the gain: in our run this version was somewhat slower
+# than the package, and several times as fast as the recursion. A right-branching tree has only one
 # phrase of each height, so a batch needs about as many calls as its longest sentence has words,
 # just as an LSTM does. The different trees still share those calls.
 
