@@ -183,6 +183,7 @@ def _check(chosen: Mapping[str, Any]) -> None:
         else weights in (None, "balanced"),
         "'balanced' or a dict from labels to weights",
     )
+    require("select", chosen["select"] != "last" or not chosen["patience"], "a score for patience")
     require("seed", within(chosen["seed"], 0, 2**63, Integral), "a whole number from 0")
     require("options", isinstance(chosen["options"] or {}, Mapping), "a dict")
     sizes = [(chosen["options"] or {}).get(name, 1) for name in ("hidden", "filters", "widths")]

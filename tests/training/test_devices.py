@@ -82,6 +82,34 @@ def test_so_does_the_backward_pass_of_a_tuned_cnn_with_batchwise_dropout(small, 
         assert step().is_meta
 
 
+class NoWaiting(TorchDispatchMode):
+    """Fails on any operation whose result, or its size, the host would need from a GPU."""
+
+    def __torch_dispatch__(self, function, types, arguments=(), keywords=None):
+        waits = {torch.Tag.data_dependent_output, torch.Tag.dynamic_output_shape} & {*function.tags}
+        if function is torch.ops.aten.index.Tensor:  # only a mask has a size that must be counted
+            waits = any(x is not None and x.dtype == torch.bool for x in arguments[1])
+        assert not waits and "coalesce." not in str(function), function
+        return function(*arguments, **keywords or {})
+
+
+@pytest.mark.filterwarnings("ignore:with pretrained vectors")
+@pytest.mark.parametrize("name", [*sl.models.MODELS, Mine])
+@pytest.mark.parametrize("words", ["random", "pretrained", "tuned"])
+def test_the_gpus_branches_never_wait_and_agree_with_the_cpus(
+    few, vectors, monkeypatch, name, words
+):
+    some = sl.vectors.Vectors(vectors.words[3:], vectors.matrix[3:])
+    settings = {"vectors": None if words == "random" else some, "freeze": words != "tuned" and None}
+    classifier = sl.Classifier(name, dim=12, steps=3, device="cpu", **settings)
+    expected = classifier.fit(few).predict_proba(few)
+    monkeypatch.setattr(torch.Tensor, "is_cpu", False, raising=False)
+    np.testing.assert_allclose(classifier.fit(few).predict_proba(few), expected, atol=1e-3)
+    step = first_step("cpu", classifier, few)
+    with NoWaiting():
+        step()
+
+
 def test_auto_never_means_mps(monkeypatch):
     monkeypatch.setattr(torch.mps, "is_available", lambda: True)
     for cuda, expected in [(False, "cpu"), (True, "cuda")]:

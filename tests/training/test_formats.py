@@ -5,6 +5,7 @@ import shutil
 from pathlib import Path
 
 import numpy as np
+import pytest
 
 import sentlab as sl
 
@@ -24,3 +25,20 @@ def test_a_version_1_checkpoint_is_taken_up(tmp_path):
     classifier.fit(TREES, ["a", "b", "a"])
     np.testing.assert_allclose(classifier.predict_proba(TREES), EXPECTED["checkpoint"], atol=1e-5)
     assert classifier.history_.seconds.tolist() == EXPECTED["checkpoint seconds"]
+
+
+@pytest.mark.parametrize("name", ["cnn", "tree-lstm", "child-sum"])
+def test_an_unfinished_version_1_run_ends_with_its_own_defaults(tmp_path, name):
+    path = shutil.copy(FOLDER / f"version-1-unfinished-{name}.checkpoint", tmp_path)
+    settings = {"vectors": sl.vectors.Vectors(["good", "bad"], np.eye(2)), "head": "regression"}
+    settings |= {"options": {"filters": 2} if name == "cnn" else {"hidden": 2}, "device": "cpu"}
+    for _ in range(2):  # the second reads the file as the first rewrote it
+        classifier = sl.Classifier(name, evaluate_every=290, checkpoint=path, **settings)
+        found = classifier.fit(TREES, [1, 10, 2]).predict_proba(TREES)
+        np.testing.assert_allclose(found, EXPECTED[f"unfinished {name}"], atol=1e-4)
+
+
+def test_a_version_1_regression_head_keeps_its_even_spacing_when_saved_again(tmp_path):
+    sl.Classifier.load(FOLDER / "version-1-regression.model", "cpu").save(tmp_path / "model")
+    found = sl.Classifier.load(tmp_path / "model", "cpu").predict_proba(TREES)
+    np.testing.assert_allclose(found, EXPECTED["unfinished child-sum"], atol=1e-5)
