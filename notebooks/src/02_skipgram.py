@@ -12,7 +12,7 @@
 # By the end you will be able to derive the skip-gram loss, write it in a few lines of PyTorch,
 # train it on Wikipedia, and read a map of the result with proper suspicion.
 #
-# The chapter runs in two or three minutes on two cores and downloads 103 MB of text.
+# The chapter runs in two to four minutes on two cores and downloads 103 MB of text.
 
 # %%
 import sentlab as sl
@@ -415,9 +415,9 @@ sl.plots.show(figure, alt="A map of 400 words in clusters, and a close view arou
 #
 # The larger map below lets you catch it misleading you. Hover over a word, or search for one, and
 # lines join it to its five true neighbours in the full space. Most lines are short. A long one is a
-# relation that the flat page could not keep, and words with two meanings, such as "may" and
-# "march", are good places to look. They get only one vector each. Giving a word a new vector in
-# every sentence has to wait for [chapter 15](15_transformers.ipynb).
+# relation that the flat page could not keep. Also search for words with two meanings, such as "may"
+# and "march", and see which meaning their neighbours have. Such words get only one vector each.
+# Giving a word a new vector in every sentence has to wait for [chapter 15](15_transformers.ipynb).
 
 # %%
 more_words = common[: book.choose(full=3000, offline=300)]

@@ -13,7 +13,7 @@
 # By the end you will be able to turn counts into word vectors by PMI and the singular value
 # decomposition, explain GloVe's loss, and say which matrix skip-gram factorises.
 #
-# The chapter runs in two or three minutes on two cores and downloads 103 MB of text.
+# The chapter runs in two to four minutes on two cores and downloads 103 MB of text.
 
 # %%
 import sentlab as sl

@@ -8,8 +8,8 @@
 # this chapter we rebuild the chain for every results table of two papers: Mandelbaum and Shalev
 # (2016) on the CNN, which we will call *the first paper*, and Elbaghdadi and Hussain on the other
 # encoders, *the second*. Most figures come out where they should. A few are far off, and those
-# teach the most, for each has a cause that has nothing to do with the network. We can find such
-# causes only because the authors described their work frankly, and in one case published their
+# teach the most, for the causes that we can trace have nothing to do with the network. We can find
+# such causes only because the authors described their work frankly, and in one case published their
 # code.
 #
 # By the end you will be able to judge whether a gap from a published figure needs explaining, track
@@ -73,12 +73,16 @@ pd.DataFrame(described, index=["rows", "rows, published", "length", "length, pub
 # We trained the paper's CNNs with its optimiser, learning rates, L2 loss and numbers of epochs. In
 # the package, a model with all its settings is a named *recipe*, such as `cnn-static`. A set with
 # its own test rows gets three seeds. The others get *ten-fold cross-validation*: cut the rows into
-# ten parts, and test on each in turn after training on the other nine. Our vectors are spaCy's,
-# where that paper and Kim's used word2vec's. The [results page](../book/results.md) lists our
-# smaller departures, and has every figure that follows as a table.
+# ten parts, and test on each in turn after training on the other nine. Our vectors are spaCy's, a
+# pruned set of GloVe vectors, where that paper and Kim's used word2vec's. The
+# [results page](../book/results.md) lists our smaller departures, and has every figure that follows
+# as a table.
 #
 # Each bar is a 95% interval, in the sense of the [last chapter](09_sentence_length.ipynb). A cross
-# is a published figure. One inside the bar needs no explanation. One far outside it does.
+# is a published figure. One far outside the bar needs an explanation. One inside it may need one
+# too. Most of a bar's width comes from the choice of test sentences, and on SST and TREC the papers
+# used the same test sentences as we do. There, judge a gap by the spread of our seeds, which is
+# much smaller. The results page lists each seed's score.
 
 # %%
 FIRST, SECOND = "Mandelbaum and Shalev", "Elbaghdadi and Hussain"
@@ -147,18 +151,20 @@ gaps.map(lambda gap: "" if pd.isna(gap) else f"{100 * gap:+.1f}")
 #   vectors, the likeliest cause is that ours are different vectors. With random ones we are two or
 #   three points above Kim on Subj and MPQA. The first paper, whose optimiser and L2 loss we share,
 #   was above him on Subj too.
-# - **SST.** Kim is ahead on SST-2, and with random vectors on SST-5. He trained on the treebank's
-#   phrases, where the first paper's code uses whole sentences. That should matter most with no
-#   pretrained vectors. But it can't be the whole story, for our tuned CNN below has phrases and is
-#   still short on SST-2. We leave that gap unexplained. The first paper's static SST-5 figure is
-#   above its own non-static one, and looks like a lucky run.
-# - **Irony and CR with tuned vectors**, where we are behind. The paper gives no number of epochs
-#   for these small sets, and our guess of four is probably too few: on Irony it makes only 80
-#   updates. Its Irony rows are also a different random sample from ours.
+# - **SST.** Kim is ahead on SST-2, and with random vectors on SST-5. On SST-2 even his two figures
+#   that lie inside our bars are above all our seeds. He trained on the treebank's phrases, where
+#   the first paper's code uses whole sentences. That should matter most with no pretrained vectors.
+#   But it can't be the whole story, for our tuned CNN below has phrases and is still short on
+#   SST-2. We leave that gap unexplained. The first paper's static SST-5 figure is above its own
+#   non-static one, and may be a lucky run.
+# - **Irony and CR with tuned vectors**, where we are behind. The first paper gives no number of
+#   epochs for Irony with tuned vectors, and did not use CR, where the published figure is Kim's. We
+#   guessed four for both, which is probably too few: on Irony it makes only 80 updates. The first
+#   paper's Irony rows are also a different random sample from ours.
 # - **TREC**, where the first paper is six points above us. It gets a section of its own.
 # - **Tweet**, where our CNNs are well *above* the paper's. The task is to name a tweet's author,
 #   and the paper's cleaner removes most punctuation and symbols, keeping only counts of a few, such
-#   as `@`. Are those the author's fingerprints? The SVM can tell us in seconds.
+#   as `@`. Do those help to identify the author? The SVM can tell us in seconds.
 
 # %%
 import re
@@ -172,7 +178,10 @@ for name, tokeniser in book.progress(tokenisers.items(), "Tokenisers"):
 
 # %% [markdown]
 # That is only a rough copy of their cleaner, but the symbols are worth about as much as the gap. A
-# tokeniser is part of the model.
+# tokeniser is part of the model. This does not settle the matter, however. The paper's own SVM
+# scored 92.5%, a little above ours with every symbol. So either that SVM read the tweets without
+# the cleaner, which the paper does not say, or the cleaner costs less than our copy does and the
+# CNNs' gap has another cause.
 #
 # ## The case of the perfect questions
 #
@@ -364,9 +373,12 @@ sl.plots.show(
 )
 
 # %% [markdown]
-# The five models with pretrained vectors land within about two points of the paper. Their curves
-# repeat two of its observations: the Tree-LSTM overfits, and adding sampled phrases
-# (`subtree-lstm`) holds that off. Choosing the step on dev data is doing real work here.
+# The five models with pretrained vectors land within about two points of the paper. That is close,
+# but the test sentences are the same, and for `pt-deep-cbow`, `lstm` and `subtree-lstm` all five of
+# our seeds are above the published figure. Our different vectors or batch size may be the cause.
+#
+# The curves repeat two of the paper's observations: the Tree-LSTM overfits, and adding sampled
+# phrases (`subtree-lstm`) holds that off. Choosing the step on dev data is doing real work here.
 #
 # The three bags of words with random vectors are another matter. The published BOW is no better
 # than always giving training's commonest answer, which is the dotted line in the first figure. A
@@ -404,8 +416,13 @@ show_with_key(
 # Training for longer changes nothing, so our own BOW had converged. Neither guess is enough alone.
 # Together they bring BOW down to the published figure, and the same two changes put CBOW and Deep
 # CBOW near theirs. We have not seen that paper's code, so this shows only that its figures *could*
-# have arisen so. If they did, much of the gain that it credits to pretrained vectors comes from the
-# random ones' poor start: the gain is nine points in the paper, and four or five for us.
+# have arisen so. There is some other evidence for it. The paper's 10,000 iterations, learning rate
+# and hidden sizes match the starter notebook of an exercise in the University of Amsterdam's NLP1
+# course, as seen in students' public copies. That notebook trains on one sentence a step, from
+# PyTorch's default starting weights.
+#
+# If the guesses are right, much of the gain that the paper credits to pretrained vectors comes from
+# the random ones' poor start: the gain is nine points in the paper, and four or five for us.
 #
 # ## From 47 to 51, one rung at a time
 #
@@ -487,14 +504,17 @@ pd.DataFrame(table, index=["root labels", "phrase labels", "gain"]).T
 # surest advantage is cost: it gets every phrase's vector on the way to the root, where the others
 # must read each phrase afresh.
 #
-# ## Our best, tested once
+# ## Our best recipes
 #
 # The top rung is our recipe `tree-lstm-tuned`. We made a `cnn-tuned` in the same spirit. Both were
-# fixed by trials on dev data, and only then given the test sets, with five seeds. (MR and CR have
-# no test set of their own, and overlap rows that we tuned on, as the [results
-# page](../book/results.md#our-best-recipes-tuned) explains.) Each is set here beside the *best*
-# published variant of the same model, which is a hard mark: the best of several noisy figures is
-# likely to be a lucky one.
+# fixed by trials on dev data, and only then given the test sets, with five seeds. There are two
+# exceptions, which the [results page](../book/results.md#our-best-recipes-tuned) explains. MR and
+# CR have no test set of their own, and overlap rows that we tuned on. And after we had seen the
+# CNN's test score on SST-2, we tuned it once more on dev data, so that test set has been used
+# twice.
+#
+# Each recipe is set here beside the *best* published variant of the same model, which is a hard
+# mark: the best of several noisy figures is likely to be a lucky one.
 
 # %% tags=["hide-input"]
 tuned = runs[runs.study == "tuned"].groupby(["dataset", "recipe"], sort=False).size().index
@@ -509,28 +529,29 @@ for name, recipe in tuned:
     leads[row] = ours.loc[name, recipe] - best.accuracy
 axes = sl.plots.intervals(leads, label="Our lead in points, with our 95% interval")
 axes.axvline(0, color="black", lw=1)
-axes.figure.suptitle("Our Tree-LSTM passes Tai's, and our CNN is about level with Kim's")
+axes.figure.suptitle("Our Tree-LSTM passes Tai's, but our CNN is behind Kim's on most sets")
 sl.plots.show(
     axes, alt="Our lead over the best published figure, for two tuned recipes on eleven data sets."
 )
 
 # %% [markdown]
-# The Tree-LSTM is ahead of Tai's on both tasks, though only on SST-2 is their figure outside our
-# interval. The CNN is a miss. We set out to match Kim's best on five of his seven sets, and did so
-# on two, Subj and MPQA. On four more it is within a point, and on SST-2 it is clearly behind. On
-# the first paper's four new sets it matches or beats that paper's CNNs on three, and falls short on
+# The Tree-LSTM is ahead of Tai's on both tasks. On SST-5 their figure is inside our interval, but
+# the test sentences are the same, and all five of our seeds are above it. The CNN reaches Kim's
+# best on only two of his seven sets, Subj and MPQA. On four more it is less than a point behind. On
+# SST-2 it is two points behind, and none of our seeds comes within a point of his figure. On the
+# first paper's four new sets it matches or beats that paper's CNNs on three, and falls short on
 # Irony. (On Tweet the paper's best score is its SVM's, 92.5%, which is level with ours.)
 #
-# We could go back now, try more settings, and very likely cross some of those lines. But we would
-# then be choosing with the test scores in mind, and the figures would no longer mean what they say.
-# So they stand.
+# We could keep trying settings and testing them, and would very likely pass some of those figures.
+# But each round lets the test scores influence our choices, and makes them a less fair measure. The
+# second round on SST-2 gained about half a point, and we stop there.
 #
 # ## Summary
 #
 # - Check the data before the model, and put an interval on your own figure before you call a
-#   difference a gap.
-# - The large gaps that we could trace came from a loader, a tokeniser, the labels and, probably,
-#   the starting weights. None came from an architecture.
+#   difference a gap. If the test sentences are the same, use the spread of the seeds.
+# - The large gaps that we could trace came from a loader and the labels, probably from the batch
+#   size and starting weights, and perhaps from a tokeniser. None came from an architecture.
 # - A result that is too good deserves the same search as one that is too bad. Look at what the
 #   model is really given.
 # - Change one thing at a time, and give the rival the same advantages. Most of the way from 47 to

@@ -153,10 +153,10 @@ alt = 'Ten windows shaded in one review. Those with "limp" in them have the long
 sl.plots.show(figure, alt=alt)
 
 # %% [markdown]
-# Every red window contains "limp", each in a different position or with different company, so one
-# word is counted many times over. The blue windows have found "funny", but push only feebly.
-# Remember, too, that a push can come from an absence: a filter for praise that finds less than
-# usual pushes towards negative, from whichever window happened to be its best.
+# Six of the seven red windows contain "limp", each in a different position or with different
+# neighbours, so one word is counted many times. The strongest blue window has found "funny", but
+# its push is small. Remember, too, that a push can come from an absence: a filter for praise that
+# finds less than usual pushes towards negative, from whichever window happened to be its best.
 #
 # ## What each filter detects
 #
@@ -196,14 +196,16 @@ pd.set_option("display.max_colwidth", None)
 catalogue(extremes)
 
 # %% [markdown]
-# The strong filters can indeed be read. One collects "dull, lifeless" and "disjointed, haphazard",
-# and another "a gorgeous, witty" and "a poignant, artfully". These are families of phrases, and not
-# single ones, because words with similar vectors get similar scores. A little grammar has crept in,
-# such as two adjectives with a comma between them. The filters' numbers mean nothing from one seed
-# to the next, but every network has detectors of praise and of blame.
+# The strong filters can indeed be read. One collects "awful acting and lame" and "too dull and
+# pretentious", and another "tender, witty, captivating" and "moving, uplifting and funny". These
+# are families of phrases, and not single ones, because words with similar vectors get similar
+# scores. A little grammar has crept in, such as two adjectives with a comma between them. The
+# filters' numbers mean nothing from one seed to the next, but every network has detectors of praise
+# and of blame.
 #
-# The weakest filters are a warning. They too look meaningful, with a taste for film-makers' names.
-# But their two weights are nearly equal, so whatever they find, they do not vote.
+# The weakest filters are a warning. They too look meaningful, since many of their n-grams hold the
+# name of a director or an actor. But their two weights are nearly equal, so whatever they find,
+# they do not vote.
 #
 # ### Filters that catch negation
 #
@@ -226,8 +228,8 @@ print("voting negative, of the top 30:", *(sum(i.votes[i.negation] < 0) for i in
 catalogue(lambda inside: {"first": inside.negation[0], "second": inside.negation[1]})
 
 # %% [markdown]
-# Some look for little else: "obviously does n't", "sara does n't". Others mix negation with
-# ordinary complaints, such as "so stale" and "too obvious". The telling number is above the table.
+# Some look for little else: "does n't offer", "does n't serve". Others respond as much to ordinary
+# complaints, such as "too obvious" and "too predictable". The telling number is above the table.
 # Almost all of them vote *negative*, which is no way to deal with "not bad".
 #
 # ## Checking the story by removing filters
@@ -276,11 +278,10 @@ alt = "Accuracy stays level as a hundred filters go, then falls soonest if the s
 sl.plots.show(figure, alt=alt)
 
 # %% [markdown]
-# The order is as it should be: the strongest fifty alone come within a few points of the whole
-# network, while the weakest fifty, whose pushes are small beside the base, are little better than a
-# coin. Yet we can remove the strongest *hundred* and lose only about a point. No filter in our
-# table is indispensable, because others do much the same job. That is what dropout asked for, by
-# silencing a random half at every step.
+# The order is as it should be: the strongest fifty alone come within two points of the whole
+# network, while the weakest fifty average under 60%. Yet we can remove the strongest *hundred* and
+# lose less than a point. No filter in our table is indispensable, because others do much the same
+# job. That is what dropout asked for, by silencing a random half at every step.
 #
 # Now for the negation filters. If they do what their name says, removing them should hurt on
 # sentences with a negator and nowhere else, and should hurt more than removing thirty filters at
@@ -315,15 +316,15 @@ ablated.sort_index(ascending=[False, True]).round(2).round(dict.fromkeys(columns
 
 # %% [markdown]
 # The story fails its test. Sentences with a negator are much the harder ones, but removing the
-# negation filters does not make them any harder. (Accuracy even rises, by a few sentences.) Those
+# negation filters does not make them any harder. (In two seeds accuracy even rises a little.) Those
 # filters do carry some of the effect of "not" on praise, more than a random thirty do, but most of
 # it survives them.
 #
-# The last column shows what is wrong. "Not" should rescue "bad", and it does nothing of the kind,
-# with or without those filters. These networks have learned that "not" is a discouraging word,
-# which in film reviews it usually is. They have not learned that it reverses meaning. The
-# architecture can do that, as it showed on chapter 6's toy treebank, but these few thousand
-# sentences have not taught it to.
+# The last column shows what is wrong. "Not" before a word of blame should raise the log-odds a long
+# way. It raises them slightly in one seed and lowers them in the other two, with or without those
+# filters. These networks have learned that "not" is a discouraging word, which in film reviews it
+# usually is. They have not learned that it reverses meaning. The architecture can do that, as it
+# showed on chapter 6's toy treebank, but these few thousand sentences have not taught it to.
 #
 # ## Fine-tuning moves "good" from "bad"
 #
@@ -365,9 +366,9 @@ sl.plots.show(figure, alt=alt)
 # "Good" and "bad" move apart in every seed, and so do "best" and "worst". Words on the same side
 # draw slightly together, and "big" and "small" stay put, so the change is about sentiment and not
 # about being opposite. But look at the scale. "Good" and "bad" are still very similar afterwards,
-# and "great" and "terrible" have hardly moved. A word's vector changes only in the batches that
-# contain it, and we trained for at most three epochs. This fits chapter 6, where fine-tuning made
-# no clear difference to accuracy.
+# and "great" and "terrible" have even moved slightly closer. A word's vector changes only in the
+# batches that contain it, and we trained for at most three epochs. This fits chapter 6, where
+# fine-tuning made no clear difference to accuracy.
 #
 # ## Do the sentence vectors transfer?
 #
@@ -479,10 +480,11 @@ pd.DataFrame(gains, index=[f"{size} labels" for size in sizes]).T
 
 # %% [markdown]
 # On product reviews the proposal works. The trained CNN leads at every size, and by most when
-# labels are scarce: with 25 it does better than averaged words do with 75. The grey line shows that
-# the credit belongs to training, and not to the architecture.
+# labels are scarce: with 25 it does better than averaged words do with 75. With 750 its lead is
+# smaller than the spread of the seeds. The grey line shows that the credit belongs to training, and
+# not to the architecture.
 #
-# On questions the same vectors are far behind, and hardly better than random filters. Nothing in a
+# On questions the same vectors are far behind, and about level with random filters. Nothing in a
 # film review's label rewards telling "who" from "where". On the documents, which were the paper's
 # own suggestion, there is no gain to speak of. Politeness has something in common with praise, and
 # the CNN has a head start there with 25 labels, but it is gone by 75. Irony defeats everything
@@ -620,8 +622,8 @@ sl.plots.show(figure, alt=alt)
 #
 # The refinements, however, bring no gain that we can establish. Inherited labels, group averages
 # and the similarity term finish within a point of one another, about the standard error of one
-# score. Nor did other values of $\lambda$, from 0.1 to 3, help in a trial on dev. The CNN's vectors
-# do no better than its own last layer, and a little worse than averaged words.
+# score. The CNN's vectors do about a point better than its own last layer, and about a point worse
+# than averaged words.
 #
 # This does not refute the method. Our groups are few, and their sentences have nothing to do with
 # each other, unlike those of a real review. And we stopped each run by looking at labelled dev

@@ -11,7 +11,7 @@
 # By the end you will be able to read a table, judge a model fairly against simple baselines, find
 # out where it fails, plug in a model of your own, and keep your work through a disconnection.
 #
-# The chapter runs in about a minute. It downloads 2 MB of reviews, and the `spacy` word vectors if
+# The chapter runs in under a minute. It downloads 2 MB of reviews, and the `spacy` word vectors if
 # an earlier chapter has not already done so.
 
 # %%

@@ -4,10 +4,10 @@
 # **Why was my version slow?**
 #
 # In [chapter 6](06_cnn.ipynb), the CNN in the notebook's cell took several times as long to train
-# as the package's `"cnn"`, and gave the same answers. That matters more than it seems. With five
-# minutes to spare, a fast model lets you run five seeds and see the spread, while a slow one gives
-# you a single number and the temptation to believe it. The many runs behind [chapter
-# 10](10_reproduction.ipynb) are affordable for this reason.
+# as the package's `"cnn"`, and reached about the same accuracy. That matters more than it seems.
+# With five minutes to spare, a fast model lets you run five seeds and see the spread, while a slow
+# one gives you a single number and the temptation to believe it. The many runs behind
+# [chapter 10](10_reproduction.ipynb) are affordable for this reason.
 #
 # There is no compiled code behind the difference. It is all PyTorch, and it all comes from two
 # questions: *what work is being done for nothing?* and *what work is being done in pieces too small
@@ -442,11 +442,12 @@ sl.plots.show(figure, alt="Recursion takes many times longer than any batched Tr
 # %% [markdown]
 # Six lines gave most of the gain. The third bar is `TreeEncoder.encode`, which works for any `leaf`
 # and `branch`. It writes every level into one table, where `torch.cat` copies the whole table at
-# each level, and that matters most in deep trees. The last bar is the stand-in. It computes the
-# gradient by hand, so that the gradient of the weights is one large product and not one for each
-# level. It takes some ninety lines, suits only these equations, and needs a test to prove it equal
-# to the recursion. That is usual in this work: each further gain costs more code than the one
-# before, and you should stop when the wait no longer changes what you try.
+# each level. That matters in very deep trees, and makes no clear difference on these. The last bar
+# is the stand-in. It computes the gradient by hand, so that the gradient of the weights is one
+# large product and not one for each level. It takes some ninety lines, suits only these equations,
+# and needs a test to prove it equal to the recursion. That is usual in this work: each further gain
+# costs more code than the one before, and you should stop when the wait no longer changes what you
+# try.
 #
 # ## Step 5: share the negative samples
 #
@@ -594,9 +595,12 @@ for name, step, plan in [
 # %% [markdown] tags=["solution"]
 # **Answer.** Sorting shortens only the work done on tokens, which is now a tiny share of the step,
 # so it should gain little. Nearly all the rest goes on the table's zeros and on Adam, so sparse
-# updates should gain far more than they did for the CNN. On two cores we measured 40 ms a step, 35
-# ms with sorted batches, and 3.0 ms with sparse updates. The same remedy can be worth much or
-# little, depending on what else the step has to do.
+# updates should gain far more than they did for the CNN. In two runs on two cores we measured 35 to
+# 40 ms a step, 20 to 35 ms with sorted batches, and 2 to 3 ms with sparse updates. So sparse
+# updates gained a factor of ten or more both times. The gain from sorting was small in one run and
+# larger than predicted in the other. Ten batches give a noisy time, so repeat the measurement, in
+# another order, before you trust that gain. The same remedy can be worth much or little, depending
+# on what else the step has to do.
 
 # %% [markdown]
 # ### 3. Open question: how much sharing is too much?

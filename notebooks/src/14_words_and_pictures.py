@@ -14,7 +14,7 @@
 # the word vectors, have an LSTM describe it, and test a claim about "unseen" data without fooling
 # yourself.
 #
-# The chapter runs in under two minutes on two cores. It downloads 31 MB of pictures and about 400
+# The chapter runs in about two minutes on two cores. It downloads 31 MB of pictures and about 400
 # MB of pretrained vectors.
 
 # %%
@@ -471,7 +471,7 @@ pd.DataFrame(summary).round(1)
 # Both traps can now be measured. The pair matters far more than the seed: had we hidden only
 # pullovers and sneakers we might have announced a perfect score, and with trousers and coats, a
 # method worse than guessing. Random vectors average out at chance, but a single run of them can
-# land anywhere from 0 to nearly 100%. The leak, as it happens, was worth nothing here, but we could
+# land anywhere from 0 to nearly 100%. The leak made no measurable difference here, but we could
 # know that only by closing it.
 #
 # So, can word vectors name a class never seen in training? Yes: the mean is about three standard

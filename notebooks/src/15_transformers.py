@@ -13,7 +13,7 @@
 # By the end you will be able to compute attention by hand, rebuild a real transformer from its
 # weights, use it frozen or fine-tuned, and say what it gains and costs beside our other encoders.
 #
-# The chapter runs in under a minute. It downloads 0.8 MB of film reviews and a model of 91 MB, and
+# The chapter runs in a minute or two. It downloads 0.8 MB of film reviews and a model of 91 MB, and
 # needs Hugging Face's library, which Colab already has: `pip install transformers`.
 
 # %%
