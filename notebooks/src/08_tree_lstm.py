@@ -434,13 +434,13 @@ for depth in [3, 6]:
 
 # %% [markdown]
 # To keep the contest fair, every model is equally small, gets root labels only and learns its word
-# vectors from scratch. Each sentence has just one parse, so the tree tells the Tree-LSTM nothing
-# that the LSTM could not in principle work out. We add a Tree-LSTM on balanced trees, in case any
-# tree will do.
+# vectors from scratch, with no weight decay. Each sentence has just one parse, so the tree tells
+# the Tree-LSTM nothing that the LSTM could not in principle work out. We add a Tree-LSTM on
+# balanced trees, in case any tree will do.
 
 # %%
 small = {"dim": 32, "options": {"hidden": 48, "dropout": 0}, "learning_rate": 0.01}
-small |= {"batch_size": 50, "epochs": book.choose(full=20, offline=6)}
+small |= {"batch_size": 50, "epochs": book.choose(full=20, offline=6), "decoupled_decay": 0}
 
 
 def on_balanced_trees(split):
@@ -484,13 +484,12 @@ sl.plots.show(figure, alt="Accuracy falls with depth: least for true trees, most
 # %% [markdown]
 # At depth 3 all three look as if they have learned the language, and an ordinary test set would
 # stop there. Further out they part company. With true trees, a deep sentence is only more of the
-# same small steps, and the model is still about 90% right at depth 8. It has not learned the rules
-# exactly, since it gets about a quarter wrong at depth 16. The LSTM declines faster: from depth 6
-# onwards, even its best seed is below the worst seed with true trees. Balanced trees are worst of
-# all, presumably because their cuts fall in new places as the sentences grow. So the right
-# structure clearly helps when the labels really are compositional and the test goes beyond the
-# training data. SST's test sentences are just like its training ones. For what a model with no tree
-# can do on those, given far more text to learn from, see [chapter 15](15_transformers.ipynb).
+# same small steps, and the model is still about 90% right at depth 16, five times its training
+# depth. The LSTM declines much faster. Balanced trees are worst of all, presumably because their
+# cuts fall in new places as the sentences grow. So the right structure clearly helps when the
+# labels really are compositional and the test goes beyond the training data. SST's test sentences
+# are just like its training ones. For what a model with no tree can do on those, given far more
+# text to learn from, see [chapter 15](15_transformers.ipynb).
 #
 # ## Any number of children
 #
@@ -687,8 +686,8 @@ chains = [sl.trees.right_branching(tree.words) for tree in trees[:25]]
 print(f"{len(sizes)} calls of branch, or {len(tree_batch(chains).level_sizes)} if right-branching")
 
 # %% [markdown] tags=["solution"]
-# **Answer.** Batching alone brings most of the gain: in our run this version was somewhat slower
-# than the package, and several times as fast as the recursion. A right-branching tree has only one
+# **Answer.** Batching alone brings most of the gain: in our run this version was about as fast
+# as the package, and several times as fast as the recursion. A right-branching tree has only one
 # phrase of each height, so a batch needs about as many calls as its longest sentence has words,
 # just as an LSTM does. The different trees still share those calls.
 

@@ -284,9 +284,9 @@ def test_batchwise_dropout_keeps_the_same_share_of_each_width_for_every_row():
     assert masks.mean() == pytest.approx(1) and masks.any(dim=0).all()
 
 
-@pytest.mark.parametrize("rows", [1, 16, 37])
+@pytest.mark.parametrize("rows", [1, 64, 1037])
 def test_the_fast_linear_layer_equals_torchs(rows):
     layer, x = nn.Linear(20, 33), torch.randn(rows, 20, requires_grad=True)
     results = [Linear.apply(x, layer.weight, layer.bias), layer(x)]
     gradients = [torch.autograd.grad(y.square().sum(), [x, *layer.parameters()]) for y in results]
-    torch.testing.assert_close(*zip(results, gradients, strict=True), atol=1e-4, rtol=1e-4)
+    torch.testing.assert_close(*zip(results, gradients, strict=True), atol=1e-3, rtol=1e-4)

@@ -12,9 +12,11 @@ _ONEDNN = (
 
 def product(x: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
     """Equals `nn.functional.linear`, for two matrices, without a gradient."""
-    if not (_ONEDNN and x.is_cpu and x.dtype == torch.float32 and len(x) >= 16):
+    # oneDNN compiles a kernel for each shape. That pays only for large products, and sooner if the
+    # rows can be padded to one of a few sizes.
+    large = len(x) >= 64 if x.is_contiguous() else x.shape[1] >= 1000
+    if not (_ONEDNN and large and x.is_cpu and x.dtype == torch.float32):
         return torch.nn.functional.linear(x, weight, bias)
-    # oneDNN compiles a kernel for each shape, so the rows are padded to one of a few sizes.
     spare = -len(x) % (16 if len(x) < 256 else 32) if x.is_contiguous() else 0
     padded = torch.nn.functional.pad(x, (0, 0, 0, spare)) if spare else x
     return torch.ops.mkldnn._linear_pointwise(padded, weight, bias, "none", [], "")[: len(x)]
